@@ -1,1 +1,17 @@
-//! Plan libraries.
+//! Call a slow planner a few times offline, then look feasible, near-best plans up in nanoseconds.
+
+#![cfg_attr(not(feature = "builder"), no_std)]
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+extern crate alloc;
+
+mod domain;
+mod encoding;
+pub mod limits;
+mod space;
+mod world;
+
+pub use domain::Domain;
+pub use space::{Axis, AxisFault, AxisKind, Features, Number, Point, Region, Space, SpaceError};
+pub use world::WorldId;

@@ -1,0 +1,65 @@
+use alloc::vec::Vec;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Region, Space, WorldId};
+
+/// A planning problem, and the ways in which it may change.
+///
+/// ```
+/// use planlib::{Axis, Domain, Region, Space, WorldId};
+///
+/// /// Pick the smallest box that fits a parcel.
+/// struct Packing { box_sizes: Vec<u32> }
+///
+/// impl Domain for Packing {
+///     type Instance = f64;
+///     type Plan = u32;
+///     fn world(&self) -> WorldId { WorldId::new("acme.packing/1", &self.box_sizes) }
+///     fn space(&self) -> Space { Space::new([Axis::real("parcel_cm", 0.0..=80.0, 256)]) }
+///     fn instance(&self, point: &[f64]) -> f64 { point[0] }
+///     fn cost(&self, &size: &u32, &parcel: &f64) -> Option<f64> { (parcel <= size.into()).then_some(size.into()) }
+///     fn holds_over(&self, &size: &u32, region: &Region) -> bool { region.max()[0] <= size.into() }
+/// }
+/// ```
+pub trait Domain: Sync {
+    /// One state of the things that may change.
+    type Instance;
+    /// An abstract plan: one that applies to many instances. Equal plans must serialise to equal bytes, so use
+    /// `BTreeMap` and `BTreeSet` in it, not `HashMap` and `HashSet`.
+    type Plan: Clone + Serialize + DeserializeOwned + Send + Sync;
+
+    /// Everything fixed that the plans rely on. A library loads only for the world that it was built for.
+    fn world(&self) -> WorldId;
+
+    /// Everything that may change.
+    fn space(&self) -> Space;
+
+    /// The instance at a point of the space.
+    fn instance(&self, point: &[f64]) -> Self::Instance;
+
+    /// A finite cost, or `None` if the plan is infeasible here. Lower is better, so negate a value to maximise.
+    fn cost(&self, plan: &Self::Plan, instance: &Self::Instance) -> Option<f64>;
+
+    /// `true` only if the plan is feasible at every point of the region. `false` means "not shown".
+    ///
+    /// A space with a real axis needs this for [`lookup`](crate::PlanLibrary::lookup) to answer. Without it, a
+    /// build proves plans by costing every point of a region.
+    fn holds_over(&self, _plan: &Self::Plan, _region: &Region) -> bool {
+        false
+    }
+
+    /// One spelling for all equivalent plans, so that a library stores them once.
+    fn normalize(&self, plan: Self::Plan) -> Self::Plan {
+        plan
+    }
+
+    /// A quick, local edit of this plan to suit the instance. It never runs the solver.
+    fn repair(&self, _plan: &Self::Plan, _instance: &Self::Instance) -> Option<Self::Plan> {
+        None
+    }
+
+    /// Points near which the best plan is likely to change.
+    fn landmarks(&self) -> Vec<Vec<f64>> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,53 @@
+//! Values to bytes and back. No other module names bincode.
+
+mod digest;
+mod guard;
+mod walk;
+
+use alloc::{
+    string::{String, ToString},
+    vec::Vec,
+};
+use bincode::{config::standard, error::DecodeError};
+use serde::{Serialize, de::DeserializeOwned};
+
+pub(crate) use digest::{content_digest, shape_digest};
+use guard::Allowance;
+
+/// Why a value did not make it to or from bytes.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum EncodingError {
+    #[error("the bytes end in the middle of a value")]
+    CutShort,
+    #[error("{0} bytes are left over")]
+    LeftOver(usize),
+    #[error("the type needs a self-describing format, as serde_json::Value and #[serde(tag, untagged or flatten)] do")]
+    NeedsSelfDescription,
+    #[error("the bytes hold a value that the type does not have")]
+    InvalidValue,
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl serde::ser::Error for EncodingError {
+    fn custom<T: core::fmt::Display>(message: T) -> Self {
+        Self::Refused(message.to_string())
+    }
+}
+
+pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>, EncodingError> {
+    bincode::serde::encode_to_vec(value, standard()).map_err(|error| EncodingError::Refused(error.to_string()))
+}
+
+/// Decodes exactly these bytes, within the limits on memory and nesting.
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, EncodingError> {
+    let allowance = Allowance::new(bytes.len());
+    match bincode::serde::seed_decode_from_slice(allowance.seed::<T>(), bytes, standard()) {
+        Ok((value, used)) if used == bytes.len() => Ok(value),
+        Ok((_, used)) => Err(EncodingError::LeftOver(bytes.len() - used)),
+        Err(DecodeError::UnexpectedEnd { .. }) => Err(EncodingError::CutShort),
+        Err(DecodeError::Serde(_)) => Err(EncodingError::NeedsSelfDescription),
+        Err(DecodeError::OtherString(message)) => Err(EncodingError::Refused(message)),
+        Err(_) => Err(EncodingError::InvalidValue),
+    }
+}
