@@ -7,6 +7,8 @@
 extern crate alloc;
 
 mod domain;
+#[cfg(feature = "domains")]
+pub mod domains;
 mod encoding;
 pub mod limits;
 mod space;

@@ -1,0 +1,6 @@
+//! Ready-made domains, each with a solver and a reader for its field's files.
+
+mod text;
+pub mod tsp;
+
+pub use text::{MAX_FILE_BYTES, ParseError, ReadError};
