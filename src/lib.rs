@@ -10,10 +10,12 @@ mod domain;
 #[cfg(feature = "domains")]
 pub mod domains;
 mod encoding;
+mod library;
 pub mod limits;
 mod space;
 mod world;
 
 pub use domain::Domain;
+pub use library::{Audit, FORMAT_VERSION, LoadError, Miss, PlanId, PlanLibrary, PlanMap, Rate, SaveError};
 pub use space::{Axis, AxisFault, AxisKind, Features, Number, Point, Region, Space, SpaceError};
 pub use world::WorldId;

@@ -9,7 +9,7 @@ use alloc::{
     vec::Vec,
 };
 use bincode::{config::standard, error::DecodeError};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use digest::{content_digest, shape_digest};
 use guard::Allowance;
@@ -40,7 +40,7 @@ pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>, Encod
 }
 
 /// Decodes exactly these bytes, within the limits on memory and nesting.
-pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, EncodingError> {
+pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, EncodingError> {
     let allowance = Allowance::new(bytes.len());
     match bincode::serde::seed_decode_from_slice(allowance.seed::<T>(), bytes, standard()) {
         Ok((value, used)) if used == bytes.len() => Ok(value),

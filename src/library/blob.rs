@@ -1,0 +1,97 @@
+//! The frame around a library's contents: header, checksum and compression. docs/format.md describes it.
+
+use alloc::vec::Vec;
+use serde::{Deserialize, Serialize};
+
+use super::{LoadError, SaveError};
+use crate::{
+    WorldId,
+    encoding::{decode, encode},
+    limits::MAX_DECODED_BYTES,
+};
+
+const MAGIC: [u8; 8] = *b"\x89PLANLIB";
+
+/// The version of the blob's format that this release writes, and the newest that it reads.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The magic number, then the version, the whole length and the checksum of the body, each a little-endian `u32`.
+const HEADER_BYTES: usize = MAGIC.len() + 3 * 4;
+
+/// No LZ4 block expands by more than this.
+const MAX_EXPANSION: usize = 255;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Body<'a> {
+    world_name: &'a str,
+    world_digest: [u8; 16],
+    pub(super) plan_shape: [u8; 8],
+    #[serde(borrow)]
+    pub(super) map: Section<'a>,
+    #[serde(borrow)]
+    pub(super) plans: Section<'a>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Section<'a> {
+    expanded_len: u32,
+    lz4_block: &'a [u8],
+}
+
+pub(super) fn write(world: WorldId, plan_shape: u64, map: &[u8], plans: &[u8]) -> Result<Vec<u8>, SaveError> {
+    if let Some(section) = [map, plans].into_iter().find(|section| section.len() > MAX_DECODED_BYTES) {
+        return Err(SaveError::TooLarge(section.len()));
+    }
+    let [map_block, plans_block] = [map, plans].map(lz4_flex::block::compress);
+    let body = encode(&Body {
+        world_name: world.name(),
+        world_digest: world.digest().to_le_bytes(),
+        plan_shape: plan_shape.to_le_bytes(),
+        map: Section { expanded_len: map.len() as u32, lz4_block: &map_block },
+        plans: Section { expanded_len: plans.len() as u32, lz4_block: &plans_block },
+    })?;
+    let fields = [FORMAT_VERSION, (HEADER_BYTES + body.len()) as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
+    Ok([&MAGIC, fields.as_flattened(), &body].concat())
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Body<'_>, LoadError> {
+    if bytes.iter().zip(&MAGIC).any(|(byte, magic)| byte != magic) {
+        return Err(LoadError::NotALibrary);
+    }
+    let cut_short = |expected| LoadError::CutShort { expected, found: bytes.len() };
+    let (header, body) = bytes.split_first_chunk::<HEADER_BYTES>().ok_or(cut_short(HEADER_BYTES))?;
+    let fields = header[MAGIC.len()..].as_chunks().0;
+    let [version, len, checksum] = [0, 1, 2].map(|field| u32::from_le_bytes(fields[field]));
+    match version {
+        0 => Err(LoadError::corrupt("its format version is 0")),
+        found if found > FORMAT_VERSION => Err(LoadError::NewerFormat { found, supported: FORMAT_VERSION }),
+        _ if bytes.len() < len as usize => Err(cut_short(len as usize)),
+        _ if bytes.len() > len as usize => {
+            Err(LoadError::corrupt(format_args!("it has {} bytes, and its header says {len}", bytes.len())))
+        }
+        _ if crc32fast::hash(body) != checksum => Err(LoadError::corrupt("its checksum does not match")),
+        _ => decode(body).map_err(LoadError::corrupt),
+    }
+}
+
+impl Body<'_> {
+    pub(super) fn world(&self) -> WorldId {
+        WorldId::from_digest(self.world_name, u128::from_le_bytes(self.world_digest))
+    }
+}
+
+impl Section<'_> {
+    pub(super) fn expand(&self) -> Result<Vec<u8>, LoadError> {
+        let len = self.expanded_len as usize;
+        if len > MAX_DECODED_BYTES || len > self.lz4_block.len().saturating_mul(MAX_EXPANSION) {
+            return Err(LoadError::corrupt(format_args!("a section claims {len} bytes, past the limit")));
+        }
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(len).map_err(|_| LoadError::OutOfMemory(len))?;
+        bytes.resize(len, 0);
+        match lz4_flex::block::decompress_into(self.lz4_block, &mut bytes) {
+            Ok(written) if written == len => Ok(bytes),
+            _ => Err(LoadError::corrupt("a section does not expand to its stated length")),
+        }
+    }
+}

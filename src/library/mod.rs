@@ -1,0 +1,22 @@
+//! The runtime: a library of plans, its index, and its blob.
+
+mod audit;
+mod blob;
+mod error;
+mod index;
+#[cfg(feature = "builder")]
+pub(crate) mod interner;
+mod miss;
+mod plan_id;
+mod plan_library;
+pub(crate) mod plan_map;
+pub(crate) mod short_lists;
+pub(crate) mod splits;
+
+pub use audit::{Audit, Rate};
+pub use blob::FORMAT_VERSION;
+pub use error::{LoadError, SaveError};
+pub use miss::Miss;
+pub use plan_id::PlanId;
+pub use plan_library::PlanLibrary;
+pub use plan_map::PlanMap;

@@ -1,0 +1,146 @@
+use alloc::{boxed::Box, string::ToString, vec::Vec};
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{
+    Audit, LoadError, Miss, PlanId, PlanMap, SaveError, blob,
+    short_lists::{Group, ShortLists},
+};
+use crate::{
+    Features, Region, Space, WorldId,
+    encoding::{decode, encode, shape_digest},
+};
+
+/// Plans, and the regions of a space in which each is the answer.
+///
+/// No lookup allocates, locks or panics.
+///
+/// ```no_run
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// use planlib::{Miss, PlanLibrary, WorldId};
+///
+/// let world = WorldId::new("acme.packing/1", &vec![20u32, 40, 80]);
+/// let library = PlanLibrary::<u32>::from_bytes(&std::fs::read("packing.plans")?, world, &["parcel_cm"])?;
+/// assert_eq!(library.lookup(&[33.0]), Ok(&40));
+/// assert_eq!(library.lookup(&[95.0]), Err(Miss::OutsideAxis { axis: 0 }));
+/// # Ok(()) }
+/// ```
+#[derive(Clone, Debug)]
+pub struct PlanLibrary<P> {
+    pub(crate) map: PlanMap,
+    pub(crate) plans: Vec<P>,
+}
+
+impl<P> PlanLibrary<P> {
+    /// Loads a blob whole, or refuses it with the cause.
+    ///
+    /// `axes` names the features in the order in which the caller will pass them.
+    pub fn from_bytes(bytes: &[u8], world: WorldId, axes: &[&str]) -> Result<Self, LoadError>
+    where
+        P: Serialize + DeserializeOwned,
+    {
+        let body = blob::read(bytes)?;
+        if body.world() != world {
+            return Err(LoadError::OtherWorld { expected: Box::new(world), found: Box::new(body.world()) });
+        }
+        let map = PlanMap::from_body(&body)?;
+        let names = map.space().names();
+        if names != axes {
+            let [expected, found] = [axes, &names].map(|names| names.iter().map(|&name| name.into()).collect());
+            return Err(LoadError::OtherAxes { expected, found });
+        }
+        let plans: Vec<P> =
+            decode(&body.plans.expand()?).map_err(|cause| LoadError::OtherPlanType(cause.to_string()))?;
+        if shape_digest(&plans) != Ok(u64::from_le_bytes(body.plan_shape)) {
+            return Err(LoadError::OtherPlanType("its fields, variants or kinds of value differ".into()));
+        }
+        if plans.len() != map.plan_count() {
+            return Err(LoadError::corrupt("the number of plans does not match the map"));
+        }
+        Ok(Self { map, plans })
+    }
+
+    /// The blob that [`from_bytes`](Self::from_bytes) loads.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, SaveError>
+    where
+        P: Serialize,
+    {
+        blob::write(self.map.world(), shape_digest(&self.plans)?, &self.map.encode()?, &encode(&self.plans)?)
+    }
+
+    /// A plan that was shown feasible throughout the instance's region.
+    #[inline(always)]
+    pub fn lookup(&self, instance: &(impl Features + ?Sized)) -> Result<&P, Miss> {
+        let index = self.map.lists.answer_index(self.map.locate(instance)?);
+        self.plans.get(index as usize).ok_or_else(|| ShortLists::miss(index))
+    }
+
+    /// The id of the plan that [`lookup`](Self::lookup) returns. Index the library with it to get the plan.
+    #[inline(always)]
+    pub fn lookup_id(&self, instance: &(impl Features + ?Sized)) -> Result<PlanId, Miss> {
+        self.map.lookup(instance)
+    }
+
+    /// Costs the region's short list at this very instance, and returns the cheapest feasible plan.
+    ///
+    /// `cost` returns `None` for a plan that is infeasible; NaN counts the same.
+    #[inline]
+    pub fn lookup_best(
+        &self,
+        instance: &(impl Features + ?Sized),
+        mut cost: impl FnMut(&P) -> Option<f64>,
+    ) -> Result<&P, Miss> {
+        let (lists, list) = (&self.map.lists, self.map.locate(instance)?);
+        let likely = lists.up_to(list, Group::RunnersUp);
+        let unlike = lists.up_to(list, Group::Unlike).skip(likely.len());
+        cheapest(lists.answer(list).into_iter().chain(likely).filter_map(|id| self.plan(id)), &mut cost)
+            .or_else(|_| cheapest(unlike.filter_map(|id| self.plan(id)), &mut cost))
+    }
+
+    /// The plan with this id, if the library has one.
+    #[inline]
+    pub fn plan(&self, id: PlanId) -> Option<&P> {
+        self.plans.get(id.index())
+    }
+
+    /// Every plan, in the order of their ids.
+    pub fn plans(&self) -> &[P] {
+        &self.plans
+    }
+
+    /// The regions that [`lookup`](Self::lookup) answers from, with their plans. No two share a point.
+    pub fn regions(&self) -> impl Iterator<Item = (Region, &P)> {
+        self.map.regions().filter_map(|(region, answer)| Some((region, self.plan(answer.ok()?)?)))
+    }
+
+    /// The space that the library was built over.
+    pub fn space(&self) -> &Space {
+        self.map.space()
+    }
+
+    /// The build's audit, or `None` if it was not audited.
+    pub fn audit(&self) -> Option<&Audit> {
+        self.map.audit()
+    }
+
+    /// The library without its plans.
+    pub fn map(&self) -> &PlanMap {
+        &self.map
+    }
+}
+
+/// Panics if the id comes from a library with more plans; [`PlanLibrary::plan`] does not.
+impl<P> core::ops::Index<PlanId> for PlanLibrary<P> {
+    type Output = P;
+
+    fn index(&self, id: PlanId) -> &P {
+        &self.plans[id.index()]
+    }
+}
+
+/// The first of the cheapest feasible plans.
+#[inline]
+fn cheapest<'a, P>(plans: impl Iterator<Item = &'a P>, mut cost: impl FnMut(&P) -> Option<f64>) -> Result<&'a P, Miss> {
+    let feasible = plans.filter_map(|plan| Some((plan, cost(plan).filter(|cost| !cost.is_nan())?)));
+    let best = feasible.reduce(|best, next| if next.1 < best.1 { next } else { best });
+    best.map(|(plan, _)| plan).ok_or(Miss::NoPlanKnown)
+}
