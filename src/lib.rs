@@ -19,3 +19,23 @@ pub use domain::Domain;
 pub use library::{Audit, FORMAT_VERSION, LoadError, Miss, PlanId, PlanLibrary, PlanMap, Rate, SaveError};
 pub use space::{Axis, AxisFault, AxisKind, Features, Number, Point, Region, Space, SpaceError};
 pub use world::WorldId;
+
+#[cfg(feature = "builder")]
+pub mod approx;
+#[cfg(feature = "builder")]
+mod builder;
+#[cfg(feature = "builder")]
+mod sampler;
+#[cfg(feature = "builder")]
+mod solver;
+
+#[cfg(feature = "builder")]
+pub use {
+    approx::{Approximator, Policy},
+    builder::{Builder, Built, CompileEnd, Report, SamplingEnd},
+    sampler::{BuildError, Outcome, Pool, Sample, Sampler},
+    solver::{Call, Fallible, PerThread, Solver, SolverError},
+};
+/// The random number crates that [`Sampler::rng`] is built on.
+#[cfg(feature = "builder")]
+pub use {rand, rand_chacha};

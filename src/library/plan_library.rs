@@ -96,6 +96,28 @@ impl<P> PlanLibrary<P> {
             .or_else(|_| cheapest(unlike.filter_map(|id| self.plan(id)), &mut cost))
     }
 
+    /// The slow way out of a miss: costs every plan at this instance, and returns the cheapest feasible one.
+    ///
+    /// The instance must still lie in the space.
+    pub fn lookup_any(
+        &self,
+        instance: &(impl Features + ?Sized),
+        cost: impl FnMut(&P) -> Option<f64>,
+    ) -> Result<&P, Miss> {
+        self.map.locate(instance)?;
+        cheapest(self.plans.iter(), cost)
+    }
+
+    /// A lookup for control loops: keeps the `current` plan for as long as it is shown feasible and nearly as good
+    /// as the answer, so that sensor noise at a border does not switch plans back and forth.
+    #[inline]
+    pub fn lookup_keeping(&self, instance: &(impl Features + ?Sized), current: Option<PlanId>) -> Result<PlanId, Miss> {
+        let (lists, list) = (&self.map.lists, self.map.locate(instance)?);
+        let answer = lists.answer(list)?;
+        let keeps = |&plan: &PlanId| plan == answer || lists.up_to(list, Group::Steady).any(|steady| steady == plan);
+        Ok(current.filter(keeps).unwrap_or(answer))
+    }
+
     /// The plan with this id, if the library has one.
     #[inline]
     pub fn plan(&self, id: PlanId) -> Option<&P> {

@@ -18,6 +18,17 @@ impl CellBox {
         Self { first, last }
     }
 
+    /// The number of cells along an axis.
+    #[cfg(feature = "builder")]
+    pub(crate) fn width(&self, axis: usize) -> u32 {
+        u32::from(self.last[axis] - self.first[axis]) + 1
+    }
+
+    #[cfg(feature = "builder")]
+    pub(crate) fn can_split(&self) -> bool {
+        self.first != self.last
+    }
+
     /// The first cell of the upper half of `first..=last`, unless that is a single cell.
     #[inline]
     pub(crate) fn cut_between(first: u16, last: u16) -> Option<u16> {

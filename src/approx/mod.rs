@@ -1,0 +1,51 @@
+//! Approximators: where the solver is called, and which plan each point should get.
+
+mod policy;
+mod sss;
+
+pub use policy::{Aim, Cheapest, Policy};
+pub use sss::Sss;
+
+use crate::{BuildError, Sampler};
+
+/// Decides where the solver is called, and returns the [`Policy`] that a build compiles into a library.
+///
+/// ```
+/// use planlib::{Approximator, BuildError, Policy, Sampler, approx::Cheapest};
+///
+/// /// Solves the two far corners first.
+/// struct CornersFirst;
+///
+/// impl Approximator for CornersFirst {
+///     fn name(&self) -> &str { "corners first" }
+///
+///     fn fit(&self, sampler: &mut Sampler<'_>) -> Result<Box<dyn Policy>, BuildError> {
+///         let bounds = sampler.space().bounds();
+///         sampler.solve(&[bounds.min(), bounds.max()])?;
+///         sampler.solve_random(sampler.remaining())?;
+///         Ok(Box::new(Cheapest))
+///     }
+/// }
+/// ```
+pub trait Approximator {
+    /// The name that reports give.
+    fn name(&self) -> &str;
+
+    /// Spends the sampler's budget. The build fails afterwards if no call found a plan.
+    fn fit(&self, sampler: &mut Sampler<'_>) -> Result<Box<dyn Policy>, BuildError>;
+}
+
+macro_rules! through_pointers {
+    ($($pointer:ty),*) => {$(
+        impl<A: Approximator + ?Sized> Approximator for $pointer {
+            fn name(&self) -> &str {
+                A::name(self)
+            }
+
+            fn fit(&self, sampler: &mut Sampler<'_>) -> Result<Box<dyn Policy>, BuildError> {
+                A::fit(self, sampler)
+            }
+        }
+    )*};
+}
+through_pointers!(&A, Box<A>);

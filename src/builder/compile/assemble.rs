@@ -1,0 +1,64 @@
+//! Writes finished regions in the form that a blob stores, and opens that as a load would.
+
+use smallvec::SmallVec;
+use std::collections::HashMap;
+
+use super::{Job, assess::Plans, tree::Partition};
+use crate::{
+    LoadError, PlanId, PlanMap,
+    library::{
+        plan_map::{StoredMap, list_distances},
+        short_lists::ShortLists,
+    },
+};
+
+/// What a region stores.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Listing {
+    pub(super) answer: Option<PlanId>,
+    /// One for each `Group` of a short list.
+    pub(super) groups: [Plans; 3],
+}
+
+/// The map, and the pool's id of each plan that it uses.
+pub(super) fn assemble(
+    job: &Job<'_>,
+    partition: &Partition,
+    mut listings: Vec<Listing>,
+) -> Result<(PlanMap, Vec<PlanId>), LoadError> {
+    // Plans are numbered as the regions first use them, so that like plans lie together and compress well.
+    let mut kept = Vec::new();
+    let mut new_ids = HashMap::new();
+    for listing in &mut listings {
+        for plan in listing.answer.iter_mut().chain(listing.groups.iter_mut().flatten()) {
+            *plan = *new_ids.entry(*plan).or_insert_with(|| {
+                kept.push(*plan);
+                PlanId(kept.len() as u32 - 1)
+            });
+        }
+        listing.groups.iter_mut().for_each(|group| group.sort_unstable());
+    }
+    if kept.is_empty() {
+        kept.push(PlanId(0));
+    }
+    let mut lists = ShortLists::new(Vec::new(), kept.len());
+    let mut numbers = HashMap::new();
+    let region_lists = list_distances(listings.iter().map(|listing| {
+        let next = numbers.len();
+        *numbers.entry(listing).or_insert_with(|| {
+            lists.push(listing.answer, listing.groups.each_ref().map(SmallVec::as_slice));
+            next
+        })
+    }));
+    let cells = job.samples.iter().flat_map(|sample| job.space.axes().iter().zip(&sample.point));
+    let stored = StoredMap {
+        space: job.space.clone(),
+        plan_count: kept.len() as u32,
+        splits: &partition.splits,
+        short_lists: lists.bytes(),
+        region_lists,
+        solved_cells: cells.map(|(axis, &value)| axis.quantizer().cell(value)).collect(),
+        audit: None,
+    };
+    Ok((PlanMap::from_stored(job.world, stored)?, kept))
+}

@@ -1,0 +1,119 @@
+//! What every step of a compile shares.
+
+use super::choices::Choices;
+use crate::{
+    PlanId, Policy, Pool, Sample, Space, WorldId,
+    approx::Aim,
+    limits::MAX_REGIONS,
+    sampler::{Focus, Log, Threads},
+};
+
+pub(crate) const DEFAULT_MAX_REGIONS: usize = 1 << 16;
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub(crate) max_regions: usize,
+    pub(crate) max_bytes: Option<usize>,
+    pub(crate) tolerance: f64,
+    /// Plans that `lookup_best` costs in a region, its answer included.
+    pub(crate) short_list: usize,
+    /// Points that may be costed to prove plans feasible.
+    pub(crate) proof_budget: u64,
+    /// `false` for a library that is checked at run time.
+    pub(crate) proves: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            max_regions: DEFAULT_MAX_REGIONS,
+            max_bytes: None,
+            tolerance: 0.0,
+            short_list: 4,
+            proof_budget: 1 << 27,
+            proves: true,
+        }
+    }
+}
+
+/// A plan and the point that it was made for. A box that holds the point always tries the plan.
+pub(super) struct Anchor<'a> {
+    pub(super) plan: PlanId,
+    pub(super) point: &'a [f64],
+    /// Whether the solver made it, and not `repair`.
+    pub(super) solved: bool,
+}
+
+pub(super) struct Job<'a> {
+    pub(super) world: WorldId,
+    pub(super) space: &'a Space,
+    pub(super) focus: &'a Focus<'a>,
+    pub(super) policy: &'a dyn Policy,
+    pub(super) settings: Settings,
+    pub(super) seed: u64,
+    pub(super) samples: &'a [Sample],
+    pub(super) anchors: Vec<Anchor<'a>>,
+    pub(super) choices: Option<Choices>,
+    pub(super) finite: bool,
+    /// Infinite if an axis is real.
+    pub(super) point_count: f64,
+    /// The least regret of a miss, so that a miss counts even where plans cost nothing.
+    pub(super) typical_cost: f64,
+}
+
+/// What a build hands to compile, beside its plans.
+pub(crate) struct Inputs<'a> {
+    pub(crate) world: WorldId,
+    pub(crate) space: &'a Space,
+    pub(crate) focus: &'a Focus<'a>,
+    pub(crate) policy: &'a dyn Policy,
+    pub(crate) settings: &'a Settings,
+    pub(crate) seed: u64,
+    pub(crate) log: &'a Log,
+}
+
+impl<'a> Job<'a> {
+    pub(super) fn new(inputs: &Inputs<'a>, pool: Pool<'_>, threads: &Threads) -> Self {
+        let &Inputs { world, space, focus, policy, settings, seed, log } = inputs;
+        let solved = log.samples.iter().filter_map(|sample| Some((sample.outcome.priced()?, &sample.point)));
+        let total_cost: f64 = solved.clone().map(|((_, cost), _)| cost.abs()).sum();
+        let mut job = Self {
+            world,
+            space,
+            focus,
+            policy,
+            settings: Settings { max_regions: settings.max_regions.min(MAX_REGIONS), ..settings.clone() },
+            seed,
+            samples: &log.samples,
+            anchors: Vec::new(),
+            choices: None,
+            finite: space.is_finite(),
+            point_count: space.point_count().map_or(f64::INFINITY, |count| count as f64),
+            typical_cost: if total_cost > 0.0 { total_cost / solved.clone().count() as f64 } else { 1.0 },
+        };
+        job.choices = Choices::list(&job, pool, threads);
+        if job.choices.is_none() {
+            let repaired = log.repaired.iter().map(|(plan, point)| Anchor { plan: *plan, point, solved: false });
+            job.anchors =
+                solved.map(|((plan, _), point)| Anchor { plan, point, solved: true }).chain(repaired).collect();
+        }
+        job
+    }
+
+    pub(super) fn wants_cheapest(&self) -> bool {
+        self.policy.aim() != Aim::OwnChoice
+    }
+
+    /// The plan that a point should get, or `None` if that is whichever candidate is cheapest.
+    pub(super) fn choice(&self, pool: Pool<'_>, point: &[f64]) -> Option<PlanId> {
+        match &self.choices {
+            Some(choices) => choices.at(point),
+            None if self.wants_cheapest() => None,
+            None => self.policy.choose(point, &pool).filter(|plan| plan.index() < pool.len()),
+        }
+    }
+
+    pub(super) fn tolerates(&self, regret: f64, target_cost: f64) -> bool {
+        regret <= self.settings.tolerance * target_cost.abs()
+    }
+}

@@ -1,0 +1,125 @@
+//! Turns a policy into regions: split the box with the most regret first, until none has any or the library is full.
+
+mod assemble;
+mod assess;
+mod choices;
+mod finish;
+mod job;
+mod lattice;
+mod probes;
+mod proof;
+mod split;
+mod survey;
+mod tree;
+mod zone;
+
+use assemble::{Listing, assemble};
+use job::{DEFAULT_MAX_REGIONS, Job};
+pub(crate) use job::{Inputs, Settings};
+use tree::{Partition, Tree};
+
+use super::CompileEnd;
+use crate::{
+    BuildError, Domain, PlanLibrary, Pool,
+    sampler::{DomainPlans, Plans, Threads},
+};
+
+/// Joining halves frees regions, so a tree may take this many splits for each region allowed.
+const MAX_SPLITS_PER_REGION: usize = 4;
+/// A library within this share of a size limit is full.
+const FULL: f64 = 0.98;
+
+pub(crate) struct Compiled<P> {
+    pub(crate) library: PlanLibrary<P>,
+    /// The share of all instances that have an answer.
+    pub(crate) covered: f64,
+    /// The share where some plan is feasible.
+    pub(crate) servable: f64,
+    pub(crate) repair_calls: usize,
+    pub(crate) end: CompileEnd,
+}
+
+pub(crate) fn compile<D: Domain>(
+    inputs: &Inputs<'_>,
+    plans: &mut DomainPlans<'_, D>,
+    threads: &Threads,
+) -> Result<Compiled<D::Plan>, BuildError> {
+    let job = Job::new(inputs, Pool(plans), threads);
+    let mut tree = Tree::new(&job, Pool(plans));
+    let max_regions = job.settings.max_regions;
+    let mut split_count = max_regions - 1;
+    let mut end = CompileEnd::RegionLimit;
+    let mut fitting = loop {
+        tree.grow(&job, plans, threads, split_count)?;
+        let regions = tree.partition(&job, tree.split_count()).leaves.len();
+        if regions > max_regions {
+            break longest_prefix(tree.split_count(), |splits| {
+                Ok(tree.partition(&job, splits).leaves.len() as f64 / max_regions as f64)
+            })?;
+        }
+        if tree.is_complete() {
+            end = CompileEnd::Settled;
+        }
+        if tree.is_complete() || regions == max_regions || split_count >= MAX_SPLITS_PER_REGION * max_regions + 512 {
+            break tree.split_count();
+        }
+        split_count += ((max_regions - regions) * split_count / regions).clamp(1 + split_count / 64, split_count);
+    };
+    if let Some(max_bytes) = job.settings.max_bytes {
+        let all = fitting;
+        let bytes = |splits| Ok(finish(&job, plans, threads, &tree, splits)?.library.to_bytes()?.len());
+        fitting = longest_prefix(all, |splits| bytes(splits).map(|bytes: usize| bytes as f64 / max_bytes as f64))?;
+        if fitting < all {
+            end = CompileEnd::ByteLimit;
+        }
+    }
+    let compiled = finish(&job, plans, threads, &tree, fitting)?;
+    plans.check_costs()?;
+    Ok(Compiled { end, ..compiled })
+}
+
+/// About the most splits, up to `all`, at which `fullness` is at most 1; or 0 if there are none.
+fn longest_prefix(all: usize, fullness: impl Fn(usize) -> Result<f64, BuildError>) -> Result<usize, BuildError> {
+    let (mut fits, mut too_many) = ((0, 0.0), (all, fullness(all)?));
+    if too_many.1 <= 1.0 {
+        return Ok(all);
+    }
+    while fits.1 < FULL && too_many.0 - fits.0 > 1 {
+        // Size is close to linear in the splits. The bounds keep the search short where it is not.
+        let along = ((FULL.midpoint(1.0) - fits.1) / (too_many.1 - fits.1)).clamp(0.05, 0.95);
+        let splits = fits.0 + (((too_many.0 - fits.0) as f64 * along) as usize).max(1);
+        let tried = (splits, fullness(splits)?);
+        *(if tried.1 <= 1.0 { &mut fits } else { &mut too_many }) = tried;
+    }
+    Ok(fits.0)
+}
+
+fn finish<D: Domain>(
+    job: &Job<'_>,
+    plans: &DomainPlans<'_, D>,
+    threads: &Threads,
+    tree: &Tree,
+    split_count: usize,
+) -> Result<Compiled<D::Plan>, BuildError> {
+    let partition: Partition = tree.partition(job, split_count);
+    let listings = threads.map(&partition.leaves, |leaf| {
+        let answer = finish::proven_answer(job, Pool(plans), leaf);
+        let others = leaf.verdict.answer.iter().chain(&leaf.verdict.runners_up).filter(|&&plan| Some(plan) != answer);
+        let runners_up = others.copied().take(job.settings.short_list - usize::from(answer.is_some())).collect();
+        Listing { answer, groups: [Default::default(), runners_up, Default::default()] }
+    });
+    let (mut total, mut covered, mut servable) = (0.0, 0.0, 0.0);
+    for (leaf, listing) in partition.leaves.iter().zip(&listings) {
+        total += leaf.verdict.mass;
+        covered += if listing.answer.is_some() { leaf.verdict.mass } else { 0.0 };
+        servable += if listing.answer.is_some() { leaf.verdict.mass } else { leaf.verdict.servable };
+    }
+    let (map, kept) = assemble(job, &partition, listings)?;
+    Ok(Compiled {
+        library: PlanLibrary { map, plans: kept.into_iter().map(|id| plans.plan(id).clone()).collect() },
+        covered: covered / f64::max(total, f64::MIN_POSITIVE),
+        servable: servable / f64::max(total, f64::MIN_POSITIVE),
+        repair_calls: tree.repair_calls,
+        end: CompileEnd::Settled,
+    })
+}

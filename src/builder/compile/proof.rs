@@ -1,0 +1,74 @@
+//! Showing that a plan is feasible at every point of a region.
+
+use super::{Job, lattice};
+use crate::{AxisKind, PlanId, Point, Pool, Region};
+
+/// Proving as boxes are split costs each point about once a level. A space gets that if it is this many times
+/// smaller than the budget for proofs; a larger one is costed once, when its regions are final.
+const EAGER_PROOF_PASSES: f64 = 64.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Evidence {
+    Proven,
+    /// Nothing speaks against the plan, and costing every point would settle it.
+    Provable,
+}
+
+impl Job<'_> {
+    /// What `holds_over` says of the region, once it is widened by the axes' margins.
+    pub(super) fn vouched_for(&self, pool: Pool<'_>, plan: PlanId, region: &Region) -> bool {
+        self.holds_with_margins(pool, plan, region, 0)
+    }
+
+    fn holds_with_margins(&self, pool: Pool<'_>, plan: PlanId, region: &Region, from_axis: usize) -> bool {
+        let axes = self.space.axes().iter().enumerate().skip(from_axis);
+        let Some((index, axis)) = axes.into_iter().find(|(_, axis)| axis.margin() > 0.0) else {
+            return pool.holds_over(plan, region);
+        };
+        let holds_between = |min: f64, max: f64| {
+            let mut widened = region.clone();
+            (widened.min[index], widened.max[index]) = (min, max);
+            self.holds_with_margins(pool, plan, &widened, index + 1)
+        };
+        let (least, greatest) = (region.min()[index], region.max()[index]);
+        let (min, max) = ((least - axis.margin()).next_down(), (greatest + axis.margin()).next_up());
+        if !matches!(axis.kind(), AxisKind::Periodic { .. }) {
+            return holds_between(min, max);
+        }
+        // A margin that crosses the seam goes on at the other end of the turn.
+        let (start, end) = axis.range().into_inner();
+        holds_between(min.max(start.min(least)), max.min(end.max(greatest)))
+            && (min >= start || holds_between((min + (end - start)).next_down().max(start), end))
+            && (max <= end || holds_between(start, (max - (end - start)).next_up().min(end)))
+    }
+
+    /// Whether the budget allows for costing every point of the region.
+    pub(super) fn can_cost_all(&self, region: &Region) -> bool {
+        let budget = self.settings.proof_budget as f64;
+        self.finite
+            && (self.point_count <= budget || lattice::point_count(region) <= budget / self.settings.max_regions as f64)
+    }
+
+    pub(super) fn infeasible_point(&self, pool: Pool<'_>, plan: PlanId, region: &Region) -> Option<Point> {
+        let known_feasible =
+            |point: &[f64]| self.choices.as_ref().is_some_and(|choices| choices.at(point) == Some(plan));
+        lattice::find_point(region, |point| !known_feasible(point) && pool.cost(plan, point).is_none())
+    }
+
+    /// Whether the plan is shown feasible, whatever that takes within the budget.
+    pub(super) fn proves(&self, pool: Pool<'_>, plan: PlanId, region: &Region) -> bool {
+        self.vouched_for(pool, plan, region)
+            || self.can_cost_all(region) && self.infeasible_point(pool, plan, region).is_none()
+    }
+
+    /// The evidence for a plan that is feasible at a box's probes, while the box may yet be split.
+    pub(super) fn evidence(&self, pool: Pool<'_>, plan: PlanId, region: &Region) -> Option<Evidence> {
+        if self.point_count * EAGER_PROOF_PASSES <= self.settings.proof_budget as f64 {
+            self.proves(pool, plan, region).then_some(Evidence::Proven)
+        } else if self.vouched_for(pool, plan, region) {
+            Some(Evidence::Proven)
+        } else {
+            self.can_cost_all(region).then_some(Evidence::Provable)
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! How a box that is not settled should be split, and what its halves start from.
+
+use smallvec::SmallVec;
+
+use super::{Job, assess::Findings, survey::Standings, zone::Zone};
+use crate::{PlanId, Point, Pool, Region, approx::Aim};
+
+/// Plans passed on for each probe, and for the box as a whole.
+const SURVIVORS_PER_PROBE: usize = 3;
+const SURVIVORS_PER_BOX: usize = 6;
+/// A box without an answer passes on more: a dear plan may be the first to hold over one of its parts.
+const SURVIVORS_WITHOUT_ANSWER: usize = 32;
+/// The probes with the most regret, through which each axis is tried.
+const SENSITIVITY_PROBES: usize = 3;
+/// What an axis's share of the sensitivity counts, beside the share of the regret that a split removes at once.
+const SENSITIVITY_WEIGHT: f64 = 0.5;
+/// What each halving still open on an axis counts. It decides where nothing else does.
+const WIDTH_WEIGHT: f64 = 0.01;
+
+type PerAxis = SmallVec<[f64; 8]>;
+
+pub(super) struct Split {
+    pub(super) zone: Zone,
+    pub(super) axis: usize,
+    /// The box's part of the library's expected regret.
+    pub(super) regret: f64,
+    /// For each half, a plan to repair and the point to repair it for.
+    pub(super) repairs: Vec<(PlanId, Point)>,
+}
+
+impl Split {
+    /// `None` if the box is a single cell.
+    pub(super) fn choose(
+        job: &Job<'_>,
+        pool: Pool<'_>,
+        mut zone: Zone,
+        region: &Region,
+        findings: &Findings<'_>,
+    ) -> Option<Self> {
+        if !zone.cells.can_split() {
+            return None;
+        }
+        let survey = &findings.survey;
+        let regret: f64 = survey.rows().map(|row| survey.probes[row].weight * findings.regrets[row]).sum();
+        let sensitivities = sensitivities(job, pool, &zone, region, findings);
+        let soft_regret = findings.standings.regret(findings.standings.leader(|_| true));
+        let options = (0..region.min().len()).filter_map(|axis| {
+            let cut = zone.cut(job, axis)?;
+            let halves = [false, true].map(|upper| survey.standings(half_rows(findings, axis, cut, upper)));
+            let soft: f64 = halves.iter().map(|half| half.regret(half.leader(|_| true))).sum();
+            let mut gain = (soft_regret - soft) / soft_regret.max(regret);
+            if job.settings.proves {
+                let hard: f64 =
+                    (0..2).map(|side| answered_regret(job, pool, &zone, (axis, side), &halves[side], findings)).sum();
+                gain = gain.midpoint((regret - hard) / regret);
+            }
+            let width = f64::from(zone.cells.width(axis)).log2();
+            Some((gain + SENSITIVITY_WEIGHT * sensitivities[axis] + WIDTH_WEIGHT * width, axis, cut, halves))
+        });
+        let (_, axis, cut, halves) = options.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let leaders = halves.iter().flat_map(|half| [half.leader(|_| true), half.leader(|c| half.always_feasible(c))]);
+        zone.candidates = survivors(findings, zone.proven);
+        zone.candidates.extend(leaders.flatten().map(|column| survey.plans[column]));
+        let repairing = job.policy.aim() == Aim::CheapestWithRepair && job.choices.is_none();
+        let repairs = (halves.iter().zip([false, true]).filter(|_| repairing))
+            .filter_map(|(half, upper)| repair_job(findings, half, half_rows(findings, axis, cut, upper)))
+            .collect();
+        Some(Self { regret: zone.mass * regret, zone, axis, repairs })
+    }
+}
+
+fn half_rows(findings: &Findings<'_>, axis: usize, cut: f64, upper: bool) -> impl Iterator<Item = usize> + Clone {
+    findings.survey.rows().filter(move |&row| (findings.survey.probes[row].point[axis] >= cut) == upper)
+}
+
+/// The regret that one half would have, with its best plan if that may hold there, or else with the box's answer.
+fn answered_regret(
+    job: &Job<'_>,
+    pool: Pool<'_>,
+    zone: &Zone,
+    (axis, side): (usize, usize),
+    half: &Standings,
+    findings: &Findings<'_>,
+) -> f64 {
+    let may_hold = |&column: &usize| {
+        Some(column) == findings.answer
+            || zone.cells.halves(axis).is_some_and(|halves| {
+                let region = job.space.region(&halves[side]);
+                job.can_cost_all(&region) || job.vouched_for(pool, findings.survey.plans[column], &region)
+            })
+    };
+    half.regret(half.leader(|column| half.always_feasible(column)).filter(may_hold).or(findings.answer))
+}
+
+/// Each axis's share in the regret: how much the better plan's lead changes along it, through the worst probes.
+///
+/// One split often gains nothing, as when a border lies near the box's edge. This still finds the axes that matter.
+fn sensitivities(job: &Job<'_>, pool: Pool<'_>, zone: &Zone, region: &Region, findings: &Findings<'_>) -> PerAxis {
+    let survey = &findings.survey;
+    let weighted = |row: usize| survey.probes[row].weight * findings.regrets[row];
+    let mut worst: Vec<usize> = survey.rows().filter(|&row| weighted(row) > 0.0).collect();
+    worst.sort_by(|&a, &b| weighted(b).total_cmp(&weighted(a)));
+    worst.truncate(SENSITIVITY_PROBES);
+    let mut shares = PerAxis::from_elem(0.0, region.min().len());
+    for &row in &worst {
+        let changes: PerAxis = (0..shares.len())
+            .map(
+                |axis| {
+                    if zone.cells.width(axis) > 1 { lead_change(job, pool, region, findings, row, axis) } else { 0.0 }
+                },
+            )
+            .collect();
+        let total: f64 = changes.iter().sum();
+        if total > 0.0 {
+            shares.iter_mut().zip(changes).for_each(|(share, change)| *share += change / total / worst.len() as f64);
+        }
+    }
+    shares
+}
+
+/// How much the lead of a probe's target over the box's answer changes between the two ends of an axis.
+fn lead_change(
+    job: &Job<'_>,
+    pool: Pool<'_>,
+    region: &Region,
+    findings: &Findings<'_>,
+    row: usize,
+    axis: usize,
+) -> f64 {
+    let survey = &findings.survey;
+    let Some(target) = survey.targets[row] else { return 0.0 };
+    let (point, better) = (&survey.probes[row].point, survey.plans[target.column]);
+    let pair = [better, findings.plan().unwrap_or(better)];
+    let lead = findings.answer.map_or(0.0, |answer| survey.costs(row)[answer] - target.cost);
+    let mut line = Region::new(point, point);
+    (line.min[axis], line.max[axis]) = (region.min()[axis], region.max()[axis]);
+    let mut change = 0.0;
+    for end in [line.min(), line.max()] {
+        let mut costs = [0.0; 2];
+        pool.costs(&pair, end, &mut costs);
+        if !costs.iter().all(|cost| cost.is_finite()) {
+            return target.miss;
+        }
+        if job.wants_cheapest() {
+            change += (costs[1] - costs[0] - lead).abs();
+        }
+        if job.choice(pool, end).is_some_and(|choice| choice != better) {
+            change += findings.regrets[row];
+        }
+    }
+    // A plan that leads and is feasible at every probe, yet is not the answer, is blocked somewhere between them.
+    let blocked = job.settings.proves
+        && findings.standings.always_feasible(target.column)
+        && findings.standings.regrets[target.column] < findings.standings.regret(findings.answer)
+        && !job.can_cost_all(&line)
+        && !job.vouched_for(pool, better, &line);
+    if blocked { target.miss } else { change }
+}
+
+/// The plans that a box's parts start from: those that are best, or nearly so, at a probe or over the box.
+pub(super) fn survivors(findings: &Findings<'_>, proven: Option<PlanId>) -> Vec<PlanId> {
+    let survey = &findings.survey;
+    let mut kept = vec![false; survey.plans.len()];
+    for row in survey.rows() {
+        let mut best = [(f64::INFINITY, 0); SURVIVORS_PER_PROBE];
+        for (column, &cost) in survey.costs(row).iter().enumerate() {
+            if cost < best[SURVIVORS_PER_PROBE - 1].0 {
+                let place = best.partition_point(|&(better, _)| better <= cost);
+                best[place..].rotate_right(1);
+                best[place] = (cost, column);
+            }
+        }
+        best.iter().filter(|(cost, _)| cost.is_finite()).for_each(|&(_, column)| kept[column] = true);
+    }
+    let count = if findings.answer.is_some() { SURVIVORS_PER_BOX } else { SURVIVORS_WITHOUT_ANSWER };
+    let overall = findings.standings.ranking().into_iter().take(count);
+    let listed = findings.runners_up.iter().copied().chain(findings.answer);
+    overall.chain(listed).chain(proven.and_then(|plan| survey.column(plan))).for_each(|column| kept[column] = true);
+    survey.plans.iter().zip(kept).filter_map(|(&plan, kept)| kept.then_some(plan)).collect()
+}
+
+/// A half's leading plan, with a probe where it is infeasible or, failing that, where it does worst.
+fn repair_job(findings: &Findings<'_>, half: &Standings, rows: impl Iterator<Item = usize>) -> Option<(PlanId, Point)> {
+    let (survey, leader) = (&findings.survey, half.leader(|_| true)?);
+    let shortfall = |row: usize| (survey.costs(row)[leader].is_infinite(), survey.regrets(row)[leader]);
+    let row = (rows.filter(|&row| survey.probes[row].weight > 0.0))
+        .reduce(|worst, next| if shortfall(next) > shortfall(worst) { next } else { worst })?;
+    Some((survey.plans[leader], survey.probes[row].point.clone()))
+}

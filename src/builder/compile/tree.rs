@@ -1,0 +1,165 @@
+//! Splits the box with the most regret first. Every prefix of those splits is a library, so a size limit is met
+//! by taking the longest prefix that fits.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use super::{
+    Job,
+    assess::{Verdict, assess},
+    split::Split,
+    zone::Zone,
+};
+use crate::{
+    BuildError, Pool,
+    library::splits::REGION,
+    sampler::{Plans, Threads},
+    space::CellBox,
+};
+
+/// Boxes are split this many at a time at most, and never more than one in `ROUND_SHARE` of those waiting.
+/// Neither depends on the number of threads.
+const MAX_ROUND: usize = 1024;
+const ROUND_SHARE: usize = 8;
+
+struct Node {
+    verdict: Verdict,
+    /// While the node waits to be split.
+    waiting: Option<Box<Split>>,
+    /// The axis, and the index of the lower half. The upper half follows it.
+    halves: Option<(u8, usize)>,
+}
+
+/// Nodes in the order in which they were made: the root, then two for each split.
+#[derive(Default)]
+pub(super) struct Tree {
+    nodes: Vec<Node>,
+    /// Regrets are not negative, so their bits order as they do.
+    queue: BinaryHeap<(u64, Reverse<usize>)>,
+    pub(super) repair_calls: usize,
+}
+
+/// A finished box.
+#[derive(Clone)]
+pub(super) struct Leaf {
+    pub(super) cells: CellBox,
+    pub(super) verdict: Verdict,
+}
+
+/// Regions and the splits that make them, both in preorder.
+#[derive(Default)]
+pub(super) struct Partition {
+    pub(super) splits: Vec<u8>,
+    pub(super) leaves: Vec<Leaf>,
+}
+
+impl Tree {
+    pub(super) fn new(job: &Job<'_>, pool: Pool<'_>) -> Self {
+        let mut tree = Self::default();
+        tree.push(assess(job, pool, Zone::whole(job, pool.ids().collect())));
+        tree
+    }
+
+    pub(super) fn split_count(&self) -> usize {
+        self.nodes.len() / 2
+    }
+
+    /// Whether no box is left that a split would improve.
+    pub(super) fn is_complete(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    fn push(&mut self, (verdict, split): (Verdict, Option<Split>)) {
+        self.queue.extend(split.as_ref().map(|split| (split.regret.to_bits(), Reverse(self.nodes.len()))));
+        self.nodes.push(Node { verdict, waiting: split.map(Box::new), halves: None });
+    }
+
+    /// Splits until the tree has this many splits, or is complete.
+    pub(super) fn grow(
+        &mut self,
+        job: &Job<'_>,
+        plans: &mut dyn Plans,
+        threads: &Threads,
+        split_count: usize,
+    ) -> Result<(), BuildError> {
+        while self.split_count() < split_count && !self.is_complete() {
+            let size = (self.queue.len() / ROUND_SHARE).clamp(1, MAX_ROUND).min(split_count - self.split_count());
+            let mut round: Vec<(usize, Box<Split>)> = std::iter::from_fn(|| self.queue.pop())
+                .take(size)
+                .filter_map(|(_, Reverse(node))| Some((node, self.nodes[node].waiting.take()?)))
+                .collect();
+            let jobs: Vec<_> = round.iter().flat_map(|(_, split)| split.repairs.iter().cloned()).collect();
+            self.repair_calls += jobs.len();
+            let mut repaired = plans.repair(&jobs, threads)?.into_iter();
+            for (_, split) in &mut round {
+                let new_plans = repaired.by_ref().take(split.repairs.len()).flatten();
+                split.zone.candidates.extend(new_plans.map(|(plan, _)| plan));
+            }
+            let pool = Pool(plans);
+            let assessed = threads.map(&round, |(_, split)| {
+                split.zone.halves(job, split.axis).map(|halves| halves.map(|half| assess(job, pool, half)))
+            });
+            for ((node, split), halves) in round.iter().zip(assessed) {
+                let Some(halves) = halves else { continue };
+                self.nodes[*node].halves = Some((split.axis as u8, self.nodes.len()));
+                halves.into_iter().for_each(|half| self.push(half));
+            }
+            plans.check_costs()?;
+        }
+        Ok(())
+    }
+
+    /// The regions after the first `split_count` splits. Two halves that ended up alike are joined again.
+    pub(super) fn partition(&self, job: &Job<'_>, split_count: usize) -> Partition {
+        let mut partition = Partition::default();
+        self.collect(0, CellBox::whole(job.space), 1 + 2 * split_count, &mut partition);
+        partition
+    }
+
+    fn collect(&self, node: usize, cells: CellBox, node_count: usize, partition: &mut Partition) {
+        let Node { verdict, halves, .. } = &self.nodes[node];
+        let split = halves.filter(|&(_, lower)| lower < node_count);
+        let Some(((axis, lower), boxes)) = split.and_then(|split| Some((split, cells.halves(split.0.into())?))) else {
+            return partition.push(Leaf { cells, verdict: verdict.clone() });
+        };
+        let start = partition.splits.len();
+        partition.splits.push(axis);
+        for (side, half) in boxes.into_iter().enumerate() {
+            self.collect(lower + side, half, node_count, partition);
+        }
+        partition.join_halves(start, cells);
+    }
+}
+
+impl Partition {
+    pub(super) fn push(&mut self, leaf: Leaf) {
+        self.splits.push(REGION);
+        self.leaves.push(leaf);
+    }
+
+    /// Undoes the split of `cells`, just completed from `start` on, if it made two regions that answer alike.
+    fn join_halves(&mut self, start: usize, cells: CellBox) {
+        let ([_, REGION, REGION], [.., lower, upper]) = (&self.splits[start..], &self.leaves[..]) else { return };
+        let (lower, upper) = (&lower.verdict, &upper.verdict);
+        let alike = lower.answer == upper.answer && (lower.answer.is_some() || lower.runners_up == upper.runners_up);
+        if !alike {
+            return;
+        }
+        // Taking the halves' runners-up in turn keeps the best of each when the list is cut to length.
+        let mut runners_up = super::assess::Plans::new();
+        for place in 0..lower.runners_up.len().max(upper.runners_up.len()) {
+            for plan in [lower, upper].into_iter().filter_map(|half| half.runners_up.get(place)) {
+                runners_up.extend((!runners_up.contains(plan)).then_some(*plan));
+            }
+        }
+        let verdict = Verdict {
+            answer: lower.answer,
+            proven: lower.proven.filter(|_| lower.proven == upper.proven),
+            runners_up,
+            mass: lower.mass + upper.mass,
+            servable: lower.servable + upper.servable,
+        };
+        self.splits.truncate(start);
+        self.leaves.truncate(self.leaves.len() - 2);
+        self.push(Leaf { cells, verdict });
+    }
+}

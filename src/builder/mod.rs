@@ -1,0 +1,152 @@
+//! The offline side: from a domain and a solver to a library.
+
+mod build;
+mod compile;
+mod report;
+
+pub use build::Built;
+pub use report::{CompileEnd, Report, SamplingEnd};
+
+use crate::{Approximator, Domain, Solver, approx, solver::Infallible};
+
+const DEFAULT_SOLVER_CALLS: usize = 100;
+
+/// Builds a [`PlanLibrary`](crate::PlanLibrary) from a domain and a solver.
+///
+/// With a deterministic solver, the same inputs and seed give the same bytes on any number of threads.
+///
+/// ```
+/// # use planlib::{Axis, Builder, Domain, Space, WorldId};
+/// # struct Packing;
+/// # impl Domain for Packing {
+/// #     type Instance = f64;
+/// #     type Plan = u32;
+/// #     fn world(&self) -> WorldId { WorldId::new("acme.packing/1", &()) }
+/// #     fn space(&self) -> Space { Space::new([Axis::int("parcel_cm", 1..=80)]) }
+/// #     fn instance(&self, point: &[f64]) -> f64 { point[0] }
+/// #     fn cost(&self, &size: &u32, &cm: &f64) -> Option<f64> { (cm <= size.into()).then_some(size.into()) }
+/// # }
+/// let smallest_box = |&parcel: &f64| [20, 40, 80].into_iter().find(|&size| parcel <= f64::from(size));
+/// let built = Builder::new(&Packing, smallest_box).solver_calls(30).seed(7).build()?;
+/// println!("{}", built.report);
+/// assert_eq!(built.library.lookup(&[33]), Ok(&40));
+/// # Ok::<(), planlib::BuildError>(())
+/// ```
+#[must_use]
+pub struct Builder<'a, D: Domain> {
+    domain: &'a D,
+    solver: Box<dyn Solver<D> + 'a>,
+    approximator: Box<dyn Approximator + 'a>,
+    budget: Budget,
+    seed: u64,
+    threads: Option<usize>,
+    batch_size: Option<usize>,
+    min_coverage: f64,
+    compile: compile::Settings,
+}
+
+#[derive(Clone, Copy)]
+enum Budget {
+    Calls(usize),
+    SampleRate(f64),
+}
+
+impl<'a, D: Domain> Builder<'a, D> {
+    /// A build with a solver that returns a plan, or `None` where no plan exists.
+    pub fn new(domain: &'a D, solve: impl Fn(&D::Instance) -> Option<D::Plan> + Sync + 'a) -> Self {
+        Self::with_solver(domain, Infallible(solve))
+    }
+
+    /// A build with any [`Solver`].
+    pub fn with_solver(domain: &'a D, solver: impl Solver<D> + 'a) -> Self {
+        Self {
+            domain,
+            solver: Box::new(solver),
+            approximator: Box::new(approx::Sss::default()),
+            budget: Budget::Calls(DEFAULT_SOLVER_CALLS),
+            seed: 0,
+            threads: None,
+            batch_size: None,
+            min_coverage: 0.5,
+            compile: compile::Settings::default(),
+        }
+    }
+
+    /// A hard cap on solver calls. The default is 100.
+    pub fn solver_calls(self, calls: usize) -> Self {
+        Self { budget: Budget::Calls(calls), ..self }
+    }
+
+    /// The cap on solver calls as a share of the space's points (of its cells, if an axis is real), above 0 and up
+    /// to 1. It is rounded to the nearest number of calls, and is at least one.
+    pub fn sample_rate(self, rate: f64) -> Self {
+        Self { budget: Budget::SampleRate(rate), ..self }
+    }
+
+    /// What decides where the solver is called. The default is [`approx::Sss`].
+    pub fn approximator(self, approximator: impl Approximator + 'a) -> Self {
+        Self { approximator: Box::new(approximator), ..self }
+    }
+
+    /// The seed of all random choices. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Threads for solver calls and compile. The default is one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// How many calls an approximator that learns as it goes asks for at once. Larger batches keep more threads
+    /// busy, and smaller ones learn more from each call. See [`Sampler::batch_size`](crate::Sampler::batch_size).
+    pub fn batch_size(self, calls: usize) -> Self {
+        Self { batch_size: Some(calls), ..self }
+    }
+
+    /// The most regions in the library. The default is 65,536, and anything above
+    /// [`MAX_REGIONS`](crate::limits::MAX_REGIONS) means that.
+    pub fn max_regions(mut self, regions: usize) -> Self {
+        self.compile.max_regions = regions;
+        self
+    }
+
+    /// The most bytes in the blob. By default there is no such limit.
+    pub fn max_bytes(mut self, bytes: usize) -> Self {
+        self.compile.max_bytes = Some(bytes);
+        self
+    }
+
+    /// The loss, as a fraction of the approximator's choice at a point, that is not worth a region or a plan to
+    /// avoid. The default is 0.
+    pub fn tolerance(mut self, loss: f64) -> Self {
+        self.compile.tolerance = loss;
+        self
+    }
+
+    /// The most plans, 1 to 16, that a region lists for [`lookup_best`](crate::PlanLibrary::lookup_best) as best
+    /// somewhere within it. The default is 4.
+    pub fn short_list(mut self, plans: usize) -> Self {
+        self.compile.short_list = plans;
+        self
+    }
+
+    /// How many points of a finite space may be costed to prove plans where `holds_over` does not. The default is
+    /// 2^27. A larger space gets such proofs only in regions of up to `points / max_regions` points.
+    pub fn proof_budget(mut self, points: u64) -> Self {
+        self.compile.proof_budget = points;
+        self
+    }
+
+    /// The build fails unless `lookup` answers this share, 0 to 1, of the instances that its plans could serve.
+    /// The default is a half.
+    pub fn min_coverage(self, share: f64) -> Self {
+        Self { min_coverage: share, ..self }
+    }
+
+    /// Builds without proofs, for [`lookup_best`](crate::PlanLibrary::lookup_best) alone. `lookup` then always misses.
+    pub fn checked_at_run_time(mut self) -> Self {
+        self.compile.proves = false;
+        self
+    }
+}

@@ -1,0 +1,128 @@
+use std::{fmt, time::Duration};
+
+use crate::{Audit, Outcome, Sample, SolverError};
+
+/// What a build did. It prints as a short table.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The approximator's name.
+    pub approximator: String,
+    /// The most solver calls allowed.
+    pub budget: usize,
+    /// Solver calls made.
+    pub solver_calls: usize,
+    /// Calls that said that no plan exists.
+    pub unsolvable_calls: usize,
+    /// Calls that failed.
+    pub failed_calls: usize,
+    /// The calls that the library was built from, in order.
+    pub samples: Vec<Sample>,
+    /// Calls to [`Domain::repair`](crate::Domain::repair).
+    pub repair_calls: usize,
+    /// Distinct plans that the solver and `repair` found.
+    pub plans_found: usize,
+    /// Plans in the library.
+    pub plans: usize,
+    /// Regions in the library, with or without an answer.
+    pub regions: usize,
+    /// The estimated share of instances, 0 to 1, that [`lookup`](crate::PlanLibrary::lookup) answers.
+    pub coverage: f64,
+    /// The estimated share of instances where some plan is feasible, whether or not that was shown.
+    pub servable: f64,
+    /// Solved points that get a miss or a dearer plan than the solver's, because of a size limit, the tolerance or
+    /// the size of a cell.
+    pub solved_points_worse: usize,
+    /// The audit, if the build had one.
+    pub audit: Option<Audit>,
+    /// The size of the blob.
+    pub bytes: usize,
+    /// The time that the approximator took, solver calls included.
+    pub sampling_time: Duration,
+    /// The time of the whole build.
+    pub time: Duration,
+    /// Why the solver calls stopped.
+    pub sampling_end: SamplingEnd,
+    /// Why the splitting of regions stopped.
+    pub compile_end: CompileEnd,
+}
+
+/// Why a build stopped calling the solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SamplingEnd {
+    /// The budget was spent.
+    BudgetSpent,
+    /// Every point of the space was solved.
+    SpaceSolved,
+    /// The approximator asked for no more.
+    ApproximatorDone,
+}
+
+/// Why a build stopped splitting regions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CompileEnd {
+    /// Every region is within the tolerance, or is a single cell.
+    Settled,
+    /// The library reached [`max_regions`](crate::Builder::max_regions).
+    RegionLimit,
+    /// The library reached [`max_bytes`](crate::Builder::max_bytes).
+    ByteLimit,
+}
+
+pub(super) fn first_failure(samples: &[Sample]) -> Option<&SolverError> {
+    samples.iter().find_map(|sample| match &sample.outcome {
+        Outcome::Failed(failure) => Some(failure),
+        _ => None,
+    })
+}
+
+impl fmt::Display for SamplingEnd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::BudgetSpent => "the budget was spent",
+            Self::SpaceSolved => "every point was solved",
+            Self::ApproximatorDone => "the approximator was done",
+        })
+    }
+}
+
+impl fmt::Display for CompileEnd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Settled => "no region could be improved",
+            Self::RegionLimit => "the region limit was reached",
+            Self::ByteLimit => "the byte limit was reached",
+        })
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "approximator  {}", self.approximator)?;
+        write!(f, "solver calls  {} of {}", self.solver_calls, self.budget)?;
+        writeln!(f, " ({} without a plan, {} failed)", self.unsolvable_calls, self.failed_calls)?;
+        if let Some(failure) = first_failure(&self.samples) {
+            writeln!(f, "first failure {failure}")?;
+        }
+        if self.repair_calls > 0 {
+            writeln!(f, "repair calls  {}", self.repair_calls)?;
+        }
+        writeln!(f, "plans         {} kept of {} found", self.plans, self.plans_found)?;
+        writeln!(f, "regions       {}", self.regions)?;
+        write!(f, "covered       {:.2}% of the space", 100.0 * self.coverage)?;
+        writeln!(f, " (its plans could serve {:.2}%)", 100.0 * self.servable)?;
+        if self.solved_points_worse > 0 {
+            write!(f, "solved points {} get less than the solver's plan", self.solved_points_worse)?;
+            writeln!(f, ", because of a size limit, the tolerance or the size of a cell")?;
+        }
+        match &self.audit {
+            Some(audit) => writeln!(f, "audit         {audit}")?,
+            None => writeln!(f, "audit         none")?,
+        }
+        writeln!(f, "size          {} bytes", self.bytes)?;
+        writeln!(f, "time          {:.2?} ({:.2?} sampling)", self.time, self.sampling_time)?;
+        write!(f, "stopped       {}, and {}", self.sampling_end, self.compile_end)
+    }
+}

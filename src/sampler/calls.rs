@@ -1,0 +1,58 @@
+//! Runs the solver on a batch of points.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::{BuildError, DomainPlans, Outcome, Plans, Threads, random::seed_for};
+use crate::{Call, Domain, Point, Solver, SolverError};
+
+/// A solver and the pool that its plans enter, without their types.
+pub(crate) trait Calls: Sync {
+    fn plans(&self) -> &dyn Plans;
+    fn plans_mut(&mut self) -> &mut dyn Plans;
+    /// Calls the solver at each point. Plans enter the pool in the order of the points.
+    fn solve(&mut self, points: &[Point], threads: &Threads) -> Result<Vec<Outcome>, BuildError>;
+}
+
+pub(crate) struct SolverCalls<'a, D: Domain> {
+    pub(crate) plans: DomainPlans<'a, D>,
+    pub(crate) solver: &'a dyn Solver<D>,
+    pub(crate) seed: u64,
+}
+
+impl<D: Domain> SolverCalls<'_, D> {
+    fn call(&self, instance: &D::Instance, point: &[f64]) -> Result<Option<D::Plan>, SolverError> {
+        let call = Call::new(seed_for(self.seed, point.iter().map(|value| value.to_bits())));
+        catch_unwind(AssertUnwindSafe(|| self.solver.solve(instance, &call))).unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Err(SolverError::Panicked(text.unwrap_or("no message").into()))
+        })
+    }
+}
+
+impl<D: Domain> Calls for SolverCalls<'_, D> {
+    fn plans(&self) -> &dyn Plans {
+        &self.plans
+    }
+
+    fn plans_mut(&mut self) -> &mut dyn Plans {
+        &mut self.plans
+    }
+
+    fn solve(&mut self, points: &[Point], threads: &Threads) -> Result<Vec<Outcome>, BuildError> {
+        let results = threads.map(points, |point| {
+            let instance = self.plans.domain.instance(point);
+            Ok(match self.call(&instance, point) {
+                Ok(Some(plan)) => (self.plans.check(plan, &instance, point, f64::INFINITY)?)
+                    .ok_or(Outcome::Failed(SolverError::InfeasiblePlan)),
+                Ok(None) => Err(Outcome::NoPlan),
+                Err(failure) => Err(Outcome::Failed(failure)),
+            })
+        });
+        self.plans.check_costs()?;
+        let outcomes = results.into_iter().map(|result: Result<_, BuildError>| {
+            let priced = result?.map(|checked| self.plans.admit(checked));
+            Ok(priced.map_or_else(|outcome| outcome, |(plan, cost)| Outcome::Solved { plan, cost }))
+        });
+        outcomes.collect()
+    }
+}

@@ -1,0 +1,97 @@
+use crate::{LoadError, SaveError, SolverError, SpaceError};
+
+/// Why a build gave no library.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// The domain's space is at fault.
+    #[error(transparent)]
+    Space(#[from] SpaceError),
+    /// The value given to [`WorldId::new`](crate::WorldId::new) failed to serialise.
+    #[error("the domain's world cannot be hashed, because its value fails to serialise")]
+    World,
+    /// A setting of the builder or the approximator is out of range.
+    #[error("{name} {problem}")]
+    Setting {
+        /// The setting, as its method or field is spelled.
+        name: &'static str,
+        /// What is wrong, and what would do.
+        problem: String,
+    },
+    /// The approximator cannot work on this space.
+    #[error("{name} cannot be used here: {problem}")]
+    Approximator {
+        /// The approximator's name.
+        name: String,
+        /// What stands in its way.
+        problem: String,
+    },
+    /// An approximator or a recorded instance gave a point that the space does not contain.
+    #[error("the point {0:?} is not in the space")]
+    PointOutsideSpace(Vec<f64>),
+    /// No solver call gave a plan.
+    #[error(
+        "the solver found no plan in {calls} calls: {unsolvable} said that none exists, and {failed} failed{}",
+        first_failure.as_ref().map(|failure| format!("; first, {failure}")).unwrap_or_default()
+    )]
+    NoPlans {
+        /// Calls made.
+        calls: usize,
+        /// Calls that said that no plan exists.
+        unsolvable: usize,
+        /// Calls that failed.
+        failed: usize,
+        /// The first of those failures.
+        first_failure: Option<SolverError>,
+    },
+    /// `Domain::cost` returned NaN or an infinity.
+    #[error("`cost` returned {cost} at {point:?}; return a finite number, or None for an infeasible plan")]
+    CostNotFinite {
+        /// The value returned.
+        cost: f64,
+        /// Where.
+        point: Vec<f64>,
+    },
+    /// A plan does not come back from its bytes as it went in.
+    #[error("the plan type does not survive saving and loading: {0}")]
+    PlanDoesNotSurvive(String),
+    /// `Domain::normalize` made a plan infeasible or dearer.
+    #[error("`normalize` changed a plan's cost at {point:?} from {before} to {after:?}; it must keep the cost")]
+    NormalizeChangedCost {
+        /// Where the plan was costed.
+        point: Vec<f64>,
+        /// The cost as the solver returned the plan.
+        before: f64,
+        /// The cost once normalised, or `None` if it became infeasible.
+        after: Option<f64>,
+    },
+    /// Plans were shown feasible over too little of what they could serve.
+    #[error(
+        "plans were shown feasible over {:.1}% of what they could serve, and min_coverage asks for {:.1}%; implement \
+         or tighten Domain::holds_over, use more cells or regions, lower min_coverage, or build with \
+         checked_at_run_time() and call lookup_best",
+        100.0 * shown, 100.0 * required
+    )]
+    TooLittleShown {
+        /// The share shown.
+        shown: f64,
+        /// The share asked for.
+        required: f64,
+    },
+    /// The system refused to start the build's threads.
+    #[error("cannot start the build's threads: {0}")]
+    Threads(String),
+    /// The finished library cannot be written.
+    #[error(transparent)]
+    Save(#[from] SaveError),
+    /// The finished library would not load.
+    #[error("the finished library would not load: {0}")]
+    Load(#[from] LoadError),
+}
+
+impl BuildError {
+    /// `Ok` if `holds`, and otherwise an error that says the setting `name` must be as `rule` says.
+    pub fn require(holds: bool, name: &'static str, rule: &str) -> Result<(), Self> {
+        if holds { Ok(()) } else { Err(Self::Setting { name, problem: format!("must be {rule}") }) }
+    }
+}

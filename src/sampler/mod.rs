@@ -1,0 +1,182 @@
+//! What an approximator works with: budgeted, parallel solver calls, and the pool of plans.
+
+mod calls;
+mod error;
+mod focus;
+mod plans;
+mod pool;
+pub(crate) mod random;
+mod sample;
+mod threads;
+
+use rand_chacha::ChaCha8Rng;
+use std::{
+    collections::{HashMap, HashSet},
+    iter::from_fn,
+};
+
+pub(crate) use calls::{Calls, SolverCalls};
+pub use error::BuildError;
+pub(crate) use focus::Focus;
+pub(crate) use plans::{DomainPlans, Plans, ROUNDING};
+pub use pool::Pool;
+use random::{PointKey, point_key, uniform_point};
+pub use sample::{Outcome, Sample};
+pub(crate) use threads::Threads;
+
+use crate::{PlanId, Point, Space};
+
+/// After this many solved points in a row, drawing at random gives way to listing what is left.
+const MAX_REPEATED_DRAWS: usize = 64;
+/// The most points that are listed to find the unsolved ones.
+const MAX_LISTED_POINTS: u128 = 1 << 22;
+
+/// An [`Approximator`](crate::Approximator)'s access to the solver. It owns the budget, the random numbers and the
+/// threads, so the budget holds and no point is solved twice, whatever the approximator asks for.
+pub struct Sampler<'a> {
+    pub(crate) space: &'a Space,
+    pub(crate) focus: &'a Focus<'a>,
+    pub(crate) threads: &'a Threads,
+    pub(crate) calls: &'a mut dyn Calls,
+    pub(crate) rng: ChaCha8Rng,
+    pub(crate) budget: usize,
+    pub(crate) batch_size: Option<usize>,
+    pub(crate) log: Log,
+}
+
+/// What a sampler has done.
+#[derive(Default)]
+pub(crate) struct Log {
+    pub(crate) samples: Vec<Sample>,
+    by_point: HashMap<PointKey, usize>,
+    pub(crate) repair_calls: usize,
+    /// Each plan that `repair` added to the pool, with the point that it was made for.
+    pub(crate) repaired: Vec<(PlanId, Point)>,
+}
+
+impl<'a> Sampler<'a> {
+    /// The space, which the build has validated.
+    pub fn space(&self) -> &'a Space {
+        self.space
+    }
+
+    /// The build's seeded random numbers. An approximator that uses no others is repeatable.
+    pub fn rng(&mut self) -> &mut ChaCha8Rng {
+        &mut self.rng
+    }
+
+    /// Solver calls left: what the budget allows, or the unsolved points of the space if they are fewer.
+    pub fn remaining(&self) -> usize {
+        let points = self.space.point_count().and_then(|count| usize::try_from(count).ok());
+        self.budget.min(points.unwrap_or(usize::MAX)).saturating_sub(self.log.samples.len())
+    }
+
+    /// How many calls an approximator that learns as it goes should ask for next.
+    ///
+    /// Unless [`Builder::batch_size`](crate::Builder::batch_size) sets it, it is an eighth of the calls so far, and
+    /// at least 2. It never depends on the number of threads.
+    pub fn batch_size(&self) -> usize {
+        self.batch_size.unwrap_or((self.log.samples.len() / 8).max(2))
+    }
+
+    /// The domain's [`landmarks`](crate::Domain::landmarks).
+    pub fn landmarks(&self) -> Vec<Vec<f64>> {
+        self.calls.plans().landmarks()
+    }
+
+    /// The plans found so far.
+    pub fn pool(&self) -> Pool<'_> {
+        Pool(self.calls.plans())
+    }
+
+    /// Every solver call so far, in the order asked for.
+    pub fn samples(&self) -> &[Sample] {
+        &self.log.samples
+    }
+
+    /// What the solver said at a point, if it has been called there.
+    pub fn outcome_at(&self, point: &[f64]) -> Option<&Outcome> {
+        self.log.by_point.get(&point_key(point)).map(|&index| &self.log.samples[index].outcome)
+    }
+
+    /// Whether the point can happen, by the build's [`only_where`](crate::Builder::only_where) rule.
+    pub fn admits(&self, point: &[f64]) -> bool {
+        self.focus.admits(point)
+    }
+
+    /// A random point: uniform, unless the build says where changes happen.
+    pub fn random_point(&mut self) -> Point {
+        self.focus.draw(self.space, &mut self.rng)
+    }
+
+    /// Distinct random points that have not been solved: `count` of them, unless fewer exist.
+    pub fn unsolved_points(&mut self, count: usize) -> Vec<Point> {
+        let Self { space, focus, rng, log, .. } = self;
+        let mut taken = HashSet::new();
+        let mut is_new = |point: &Point| {
+            let key = point_key(point);
+            !log.by_point.contains_key(&key) && focus.admits(point) && taken.insert(key)
+        };
+        let likely = || (0..MAX_REPEATED_DRAWS).map(|_| focus.draw(space, rng)).find(&mut is_new);
+        let mut points: Vec<Point> = from_fn(likely).take(count).collect();
+        points.extend(focus.points.iter().cloned().filter(&mut is_new).take(count - points.len()));
+        let any = || (0..MAX_REPEATED_DRAWS).map(|_| uniform_point(space, rng)).find(&mut is_new);
+        points.extend(from_fn(any).take(count - points.len()));
+        if space.point_count().is_some_and(|count| count <= MAX_LISTED_POINTS) {
+            points.extend(space.points().filter(is_new).take(count - points.len()));
+        }
+        points
+    }
+
+    /// Solves a batch side by side, and returns each point's outcome in order.
+    ///
+    /// A point that has been solved before is free. Points past the budget get [`Outcome::NotCalled`].
+    pub fn solve(&mut self, batch: &[impl AsRef<[f64]>]) -> Result<Vec<Outcome>, BuildError> {
+        let batch: Vec<&[f64]> = batch.iter().map(AsRef::as_ref).collect();
+        self.require_inside(batch.iter().copied())?;
+        let mut taken = HashSet::new();
+        let fresh: Vec<Point> = (batch.iter())
+            .filter(|point| self.outcome_at(point).is_none() && taken.insert(point_key(point)))
+            .map(|point| point.iter().map(|value| value + 0.0).collect())
+            .take(self.remaining())
+            .collect();
+        let outcomes = self.calls.solve(&fresh, self.threads)?;
+        for (point, outcome) in fresh.into_iter().zip(outcomes) {
+            self.log.by_point.insert(point_key(&point), self.log.samples.len());
+            self.log.samples.push(Sample { point, outcome });
+        }
+        Ok(batch.iter().map(|point| self.outcome_at(point).cloned().unwrap_or(Outcome::NotCalled)).collect())
+    }
+
+    /// Solves up to `count` [`unsolved_points`](Self::unsolved_points), within the budget.
+    pub fn solve_random(&mut self, count: usize) -> Result<(), BuildError> {
+        let points = self.unsolved_points(count.min(self.remaining()));
+        self.solve(&points).map(drop)
+    }
+
+    /// Runs [`Domain::repair`](crate::Domain::repair) on each plan for its point, side by side and at no cost to
+    /// the budget. A result enters the pool, and is returned with its cost, only if it is better at that point.
+    pub fn repair(&mut self, jobs: &[(PlanId, Point)]) -> Result<Vec<Option<(PlanId, f64)>>, BuildError> {
+        self.require_inside(jobs.iter().map(|(_, point)| point.as_slice()))?;
+        let mut next_new = self.pool().len();
+        let repaired = self.calls.plans_mut().repair(jobs, self.threads)?;
+        self.log.repair_calls += jobs.len();
+        for (result, (_, point)) in repaired.iter().zip(jobs) {
+            if let Some((plan, _)) = result.filter(|(plan, _)| plan.index() == next_new) {
+                self.log.repaired.push((plan, point.clone()));
+                next_new += 1;
+            }
+        }
+        Ok(repaired)
+    }
+
+    /// Does `work` for each item on the build's threads, and returns the results in order.
+    pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        self.threads.map(items, work)
+    }
+
+    fn require_inside<'p>(&self, mut points: impl Iterator<Item = &'p [f64]>) -> Result<(), BuildError> {
+        let outside = points.find(|point| !self.space.contains(point));
+        outside.map_or(Ok(()), |point| Err(BuildError::PointOutsideSpace(point.to_vec())))
+    }
+}

@@ -1,0 +1,127 @@
+//! The only part of a build that knows the domain's types. All above it works with points and ids.
+
+use std::sync::OnceLock;
+
+use super::{BuildError, Threads};
+use crate::{
+    Domain, PlanId, Point, Region,
+    library::interner::{Interner, Stored},
+};
+
+/// Costs that differ by less than this share are equal but for rounding.
+pub(crate) const ROUNDING: f64 = 1e-12;
+
+/// `normalize` and serde may move a cost by this share, since they may reorder its sums.
+const REORDERING: f64 = 1e-9;
+
+/// A domain and its pool of plans.
+pub(crate) trait Plans: Sync {
+    fn len(&self) -> usize;
+    /// Infinity stands for infeasible.
+    fn costs(&self, plans: &[PlanId], point: &[f64], costs: &mut [f64]);
+    fn holds_over(&self, plan: PlanId, region: &Region) -> bool;
+    fn landmarks(&self) -> Vec<Vec<f64>>;
+    /// Repairs each plan for its point, and adds the results that are feasible and cheaper there to the pool.
+    fn repair(&mut self, jobs: &[(PlanId, Point)], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError>;
+    /// Fails if any cost so far was not finite.
+    fn check_costs(&self) -> Result<(), BuildError>;
+}
+
+/// A plan of the pool, with its cost at some point.
+pub(crate) type Priced = (PlanId, f64);
+
+/// A plan that is ready to enter the pool, with its cost at the point that it was made for.
+pub(crate) type Checked<P> = (Stored<P>, f64);
+
+pub(crate) struct DomainPlans<'a, D: Domain> {
+    pub(super) domain: &'a D,
+    interner: Interner<D::Plan>,
+    /// Policies cannot return errors, so the first bad cost waits here for the build's next check.
+    bad_cost: OnceLock<(f64, Vec<f64>)>,
+}
+
+impl<'a, D: Domain> DomainPlans<'a, D> {
+    pub(crate) fn new(domain: &'a D) -> Self {
+        Self { domain, interner: Interner::new(), bad_cost: OnceLock::new() }
+    }
+
+    pub(crate) fn plan(&self, id: PlanId) -> &D::Plan {
+        &self.interner.plans()[id.index()]
+    }
+
+    #[inline]
+    pub(crate) fn cost(&self, plan: &D::Plan, instance: &D::Instance, point: &[f64]) -> Option<f64> {
+        let cost = self.domain.cost(plan, instance)?;
+        if !cost.is_finite() {
+            self.bad_cost.get_or_init(|| (cost, point.to_vec()));
+            return None;
+        }
+        Some(cost)
+    }
+
+    /// Normalises a plan and sends it through its bytes, unless it costs `limit` or more at the instance.
+    pub(super) fn check(
+        &self,
+        plan: D::Plan,
+        instance: &D::Instance,
+        point: &[f64],
+        limit: f64,
+    ) -> Result<Option<Checked<D::Plan>>, BuildError> {
+        let Some(before) = self.cost(&plan, instance, point).filter(|&cost| cost < limit) else { return Ok(None) };
+        let kept = |cost: &f64| *cost <= before + REORDERING * before.abs().max(1.0);
+        let normal = self.domain.normalize(plan);
+        let stored = Stored::new(&normal).map_err(|cause| BuildError::PlanDoesNotSurvive(cause.to_string()))?;
+        let after = self.cost(&normal, instance, point);
+        if !after.as_ref().is_some_and(kept) {
+            return Err(BuildError::NormalizeChangedCost { point: point.to_vec(), before, after });
+        }
+        match self.cost(&stored.plan, instance, point) {
+            Some(cost) if Some(cost) == after => Ok(Some((stored, cost))),
+            _ => Err(BuildError::PlanDoesNotSurvive(
+                "it comes back with another cost; is a field skipped, or is `cost` not repeatable?".into(),
+            )),
+        }
+    }
+
+    pub(super) fn admit(&mut self, (stored, cost): Checked<D::Plan>) -> Priced {
+        (self.interner.intern(stored), cost)
+    }
+}
+
+impl<D: Domain> Plans for DomainPlans<'_, D> {
+    fn len(&self) -> usize {
+        self.interner.plans().len()
+    }
+
+    fn costs(&self, plans: &[PlanId], point: &[f64], costs: &mut [f64]) {
+        let instance = self.domain.instance(point);
+        for (&plan, cost) in plans.iter().zip(costs) {
+            *cost = self.cost(self.plan(plan), &instance, point).unwrap_or(f64::INFINITY);
+        }
+    }
+
+    fn holds_over(&self, plan: PlanId, region: &Region) -> bool {
+        self.domain.holds_over(self.plan(plan), region)
+    }
+
+    fn landmarks(&self) -> Vec<Vec<f64>> {
+        self.domain.landmarks()
+    }
+
+    fn repair(&mut self, jobs: &[(PlanId, Point)], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError> {
+        let repaired = threads.map(jobs, |(plan, point)| {
+            let (plan, instance) = (self.plan(*plan), self.domain.instance(point));
+            let Some(repaired) = self.domain.repair(plan, &instance) else { return Ok(None) };
+            let limit = self.cost(plan, &instance, point).map_or(f64::INFINITY, |cost| cost - ROUNDING * cost.abs());
+            self.check(repaired, &instance, point, limit)
+        });
+        repaired.into_iter().map(|checked| Ok(checked?.map(|checked| self.admit(checked)))).collect()
+    }
+
+    fn check_costs(&self) -> Result<(), BuildError> {
+        match self.bad_cost.get() {
+            Some((cost, point)) => Err(BuildError::CostNotFinite { cost: *cost, point: point.clone() }),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Where a build's random numbers come from.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use siphasher::sip::SipHasher13;
+use smallvec::SmallVec;
+use std::hash::Hasher;
+
+use crate::{Point, Space};
+
+/// The parts of a build that draw random numbers. Each has its own sequence, so that none disturbs another.
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Approximator,
+    Focus,
+}
+
+pub(crate) fn stream(seed: u64, stream: Stream) -> ChaCha8Rng {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    rng.set_stream(stream as u64);
+    rng
+}
+
+/// A seed that depends on the build's seed and on a place, but not on the order in which places are visited.
+pub(crate) fn seed_for(seed: u64, place: impl Iterator<Item = u64>) -> u64 {
+    let mut hasher = SipHasher13::new_with_keys(seed, 0);
+    place.for_each(|word| hasher.write(&word.to_le_bytes()));
+    hasher.finish()
+}
+
+pub(crate) fn uniform_point(space: &Space, rng: &mut ChaCha8Rng) -> Point {
+    space.axes().iter().map(|axis| axis.at_fraction(rng.random())).collect()
+}
+
+/// A point as the key of a set or map.
+pub(crate) type PointKey = SmallVec<[u64; 8]>;
+
+pub(crate) fn point_key(point: &[f64]) -> PointKey {
+    // Adding zero turns -0.0 into 0.0.
+    point.iter().map(|value| (value + 0.0).to_bits()).collect()
+}

@@ -1,0 +1,43 @@
+use crate::{PlanId, Point, SolverError};
+
+/// One solver call of a build.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sample {
+    /// Where the solver was called.
+    pub point: Point,
+    /// What came of it.
+    pub outcome: Outcome,
+}
+
+/// What came of asking for a point to be solved.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    /// The solver's plan is in the pool.
+    Solved {
+        /// The plan. Points with equal plans share an id.
+        plan: PlanId,
+        /// Its cost at the point.
+        cost: f64,
+    },
+    /// The solver says that no plan exists.
+    NoPlan,
+    /// The call failed, so nothing is known of the point.
+    Failed(SolverError),
+    /// The solver was not called, because the budget had run out.
+    NotCalled,
+}
+
+impl Outcome {
+    /// The solver's plan, if it found one.
+    pub fn plan(&self) -> Option<PlanId> {
+        self.priced().map(|(plan, _)| plan)
+    }
+
+    /// The solver's plan and its cost, if it found one.
+    pub fn priced(&self) -> Option<(PlanId, f64)> {
+        match *self {
+            Self::Solved { plan, cost } => Some((plan, cost)),
+            _ => None,
+        }
+    }
+}
