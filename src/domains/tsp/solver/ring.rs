@@ -1,5 +1,6 @@
 //! A cycle of stops that can be rewired, and rolled back.
 
+#[derive(Clone)]
 pub(super) struct Ring {
     order: Vec<u16>,
     places: Vec<u16>,

@@ -11,7 +11,9 @@ use super::{graph::Graph, ring::Ring};
 /// A move must save this share of what it adds, so that rounding cannot send the search round in circles.
 const LEAST_SAVING: f64 = 1e-12;
 /// The steps between two cuts of a kick, on a random walk over the neighbour lists.
-const KICK_WALK_STEPS: usize = 6;
+const KICK_WALK_STEPS: usize = 15;
+/// How much longer than the best a tour may be and still be kicked further, in mean edge lengths.
+const SLACK_IN_EDGES: f64 = 1.0;
 
 pub(super) struct Search<'a> {
     graph: &'a Graph<'a>,
@@ -66,16 +68,29 @@ impl<'a> Search<'a> {
         self.ring.commit();
     }
 
-    /// Kicks and descends, keeping each result that is no longer. Half of the kicks land near new cities.
+    /// Kicks and descends, and ends on the shortest tour seen. Kicks land near the new cities, if there are any.
+    ///
+    /// A result a little longer than that tour is kept too, so that a series of kicks can cross a ridge.
     pub fn kick_repeatedly(&mut self, kicks: usize, rng: &mut ChaCha8Rng) {
         let (all, new) = (0..self.graph.stops.count() as u16, self.graph.stops.new_stops());
-        for kick in 0..kicks {
-            let origin = rng.random_range(if kick % 2 == 0 && !new.is_empty() { new.clone() } else { all.clone() });
-            match self.double_bridge(origin, rng) {
-                Some(added) if self.descend() < added => self.ring.roll_back(),
-                _ => self.ring.commit(),
+        let edges = all.clone().map(|stop| self.graph.distance(stop, self.ring.step(stop, true)).max(0.0));
+        let slack = SLACK_IN_EDGES * edges.sum::<f64>() / all.len() as f64;
+        let (mut shortest, mut excess) = (self.ring.clone(), 0.0);
+        for _ in 0..kicks {
+            let origin = rng.random_range(if new.is_empty() { all.clone() } else { new.clone() });
+            let Some(added) = self.double_bridge(origin, rng) else { continue };
+            let change = added - self.descend();
+            if change > 0.0 && excess + change > slack * rng.random::<f64>() {
+                self.ring.roll_back();
+                continue;
+            }
+            self.ring.commit();
+            excess += change;
+            if excess < -LEAST_SAVING * slack {
+                (shortest, excess) = (self.ring.clone(), 0.0);
             }
         }
+        self.ring = shortest;
     }
 
     /// Cuts four edges near `origin` and swaps the pieces, which no single move undoes. Returns the length added.

@@ -1,0 +1,12 @@
+//! Tests on public data sets. Run them with `PLANLIB_DATA=FOLDER cargo test --test data -- --ignored`.
+
+#![cfg(feature = "domains")]
+
+mod tsplib;
+
+use std::path::PathBuf;
+
+/// A path under the data folder.
+fn data_path(relative: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("PLANLIB_DATA").expect("set PLANLIB_DATA to the data folder")).join(relative)
+}

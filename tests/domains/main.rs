@@ -1,0 +1,6 @@
+//! The built-in domains, their solvers and their readers.
+
+#![cfg(feature = "domains")]
+
+mod tsp;
+mod tsplib;
