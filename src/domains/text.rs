@@ -58,9 +58,9 @@ pub(super) struct Line<'a> {
     pub text: &'a str,
 }
 
-/// The lines that are not blank, numbered as an editor would. A byte-order mark and CRLF make no difference.
+/// The lines that are not blank, numbered as an editor would. A byte-order mark, CRLF or CR is no matter.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let numbered = text.trim_start_matches('\u{feff}').lines().zip(1..);
+    let numbered = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).zip(1..);
     numbered.map(|(text, number)| Line { number, text: text.trim() }).filter(|line| !line.text.is_empty())
 }
 

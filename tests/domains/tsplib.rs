@@ -12,6 +12,7 @@ fn files_read_alike_however_they_were_saved() {
     for text in [
         CLEAN.to_owned(),
         CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
         format!("\u{feff}{CLEAN}"),
         CLEAN.replace(' ', "\t"),
         CLEAN.replace('\n', " \n\n  "),

@@ -107,6 +107,13 @@ impl<'a> Search<'a> {
                 cuts[index] = self.ring.step(cuts[index], true);
             }
         }
+        // A new city can make it best to end an open path somewhere else, however far away it ends now.
+        if let Some(path_end) = self.graph.path_end.filter(|_| rng.random()) {
+            let free_end = if self.ring.step(path_end, true) == 0 { self.ring.step(path_end, false) } else { path_end };
+            if !cuts.contains(&free_end) {
+                cuts[3] = free_end;
+            }
+        }
         cuts.sort_unstable_by_key(|&stop| self.ring.place(stop));
         let [a1, a2, a3, a4] = cuts;
         let [b1, b2, b3, b4] = cuts.map(|stop| self.ring.step(stop, true));
