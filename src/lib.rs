@@ -39,3 +39,12 @@ pub use {
 /// The random number crates that [`Sampler::rng`] is built on.
 #[cfg(feature = "builder")]
 pub use {rand, rand_chacha};
+
+/// Compiles and runs the examples in the manual.
+#[cfg(all(doctest, feature = "domains"))]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/domains.md")]
+    struct Domains;
+}
