@@ -32,7 +32,7 @@ mod solver;
 #[cfg(feature = "builder")]
 pub use {
     approx::{Approximator, Policy},
-    builder::{Builder, Built, CompileEnd, Report, SamplingEnd},
+    builder::{Builder, Built, CompileEnd, RecentCalls, Report, SamplingEnd},
     sampler::{BuildError, Outcome, Pool, Sample, Sampler},
     solver::{Call, Fallible, PerThread, Solver, SolverError},
 };

@@ -3,14 +3,14 @@
 use std::time::Instant;
 
 use super::{
-    Budget, Builder, Report, SamplingEnd,
-    compile::{Inputs, compile},
+    Budget, Builder, RecentCalls, Report, SamplingEnd, audit,
+    compile::{Compiled, Inputs, Settings, compile},
     report::first_failure,
 };
 use crate::{
     BuildError, Domain, Outcome, PlanLibrary, Sample, Sampler, Space,
     sampler::{
-        DomainPlans, Focus, Log, Plans, SolverCalls, Threads,
+        DomainPlans, Log, Plans, SolverCalls, Threads,
         random::{Stream, stream},
     },
 };
@@ -35,8 +35,9 @@ impl<D: Domain> Builder<'_, D> {
         }
         self.check_settings()?;
         let budget = self.budget.calls(&space)?;
+        BuildError::require(self.audit_calls < budget, "audit", &format!("fewer calls than the budget of {budget}"))?;
         let threads = Threads::new(self.threads)?;
-        let focus = Focus::new(&space, Vec::new(), None, Vec::new(), &mut stream(self.seed, Stream::Focus))?;
+        let (focus, audit_points) = self.focus_and_audit_points(&space)?;
 
         let mut calls = SolverCalls { plans: DomainPlans::new(self.domain), solver: &*self.solver, seed: self.seed };
         let mut sampler = Sampler {
@@ -45,69 +46,88 @@ impl<D: Domain> Builder<'_, D> {
             threads: &threads,
             calls: &mut calls,
             rng: stream(self.seed, Stream::Approximator),
-            budget,
+            budget: budget - self.audit_calls,
             batch_size: self.batch_size,
             log: Log::default(),
         };
         let policy = self.approximator.fit(&mut sampler)?;
-        let sampling_end = match sampler.remaining() {
-            0 if space.point_count() == Some(sampler.samples().len() as u128) => SamplingEnd::SpaceSolved,
-            0 => SamplingEnd::BudgetSpent,
-            _ => SamplingEnd::ApproximatorDone,
-        };
-        let log = sampler.log;
+        let sampling_end = SamplingEnd::of(&sampler);
+        let recent_calls = RecentCalls::of(sampler.samples(), sampler.pool());
+        require_plans(&sampler)?;
+        let Sampler { log, rng, .. } = sampler;
         let sampling_time = started.elapsed();
-        calls.plans.check_costs()?;
-        let count = |counts: fn(&Outcome) -> bool| log.samples.iter().filter(|sample| counts(&sample.outcome)).count();
-        let unsolvable = count(|outcome| *outcome == Outcome::NoPlan);
-        let failed = count(|outcome| matches!(outcome, Outcome::Failed(_)));
-        if calls.plans.len() == 0 {
-            let first_failure = first_failure(&log.samples).cloned();
-            return Err(BuildError::NoPlans { calls: log.samples.len(), unsolvable, failed, first_failure });
-        }
 
-        let inputs = Inputs {
-            world,
+        let settings = &self.compile_settings();
+        let inputs =
+            Inputs { world, space: &space, focus: &focus, policy: &*policy, settings, seed: self.seed, log: &log };
+        let (mut compiled, compile_end) = compile(&inputs, &mut calls.plans, &threads)?;
+        self.require_coverage(&compiled)?;
+        let (plans_found, samples) = (calls.plans.len(), log.samples.clone());
+
+        let mut sampler = Sampler {
             space: &space,
             focus: &focus,
-            policy: &*policy,
-            settings: &self.compile,
-            seed: self.seed,
-            log: &log,
+            threads: &threads,
+            calls: &mut calls,
+            rng,
+            budget,
+            batch_size: None,
+            log,
         };
-        let compiled = compile(&inputs, &mut calls.plans, &threads)?;
-        let shown = if compiled.covered > 0.0 { compiled.covered / compiled.servable } else { 0.0 };
-        if self.compile.proves && shown < self.min_coverage {
-            return Err(BuildError::TooLittleShown { shown, required: self.min_coverage });
+        if !audit_points.is_empty() {
+            let answers = audit_points.iter().map(|point| self.answered_cost(&compiled.library, point));
+            let trials = sampler.solve(&audit_points)?.into_iter().zip(answers);
+            compiled.library.map.audit = Some(audit::summarize(trials, self.audit_loss));
         }
 
-        // What the caller gets has been through its blob, so a build that succeeds is one that loads.
-        let blob = compiled.library.to_bytes()?;
-        let fits = self.compile.max_bytes.is_none_or(|limit| blob.len() <= limit);
-        BuildError::require(fits, "max_bytes", &format!("at least {}, for a library of one region", blob.len()))?;
-        let library = PlanLibrary::from_bytes(&blob, world, &space.names())?;
+        let (library, bytes) = self.through_blob(&compiled.library)?;
+        let tally = Tally::of(sampler.samples());
         let report = Report {
             approximator: self.approximator.name().into(),
             budget,
-            solver_calls: log.samples.len(),
-            unsolvable_calls: unsolvable,
-            failed_calls: failed,
-            repair_calls: log.repair_calls + compiled.repair_calls,
-            plans_found: calls.plans.len(),
+            solver_calls: sampler.samples().len(),
+            unsolvable_calls: tally.unsolvable,
+            failed_calls: tally.failed,
+            recent_calls,
+            repair_calls: sampler.log.repair_calls + compiled.repair_calls,
+            plans_found,
             plans: library.plans().len(),
             regions: library.map().region_count(),
             coverage: compiled.covered,
             servable: compiled.servable,
-            solved_points_worse: log.samples.iter().filter(|sample| self.falls_short(&library, sample)).count(),
-            samples: log.samples,
+            solved_points_worse: samples.iter().filter(|sample| self.falls_short(&library, sample)).count(),
+            samples,
             audit: library.audit().copied(),
-            bytes: blob.len(),
+            bytes,
             sampling_time,
             time: started.elapsed(),
             sampling_end,
-            compile_end: compiled.end,
+            compile_end,
         };
         Ok(Built { library, report })
+    }
+
+    /// Compile leaves room for the audit, which comes after it.
+    fn compile_settings(&self) -> Settings {
+        let audit_bytes = if self.audit_calls > 0 { audit::AUDIT_BYTES } else { 0 };
+        let max_bytes = self.compile.max_bytes.map(|bytes| bytes.saturating_sub(audit_bytes));
+        Settings { max_bytes, ..self.compile.clone() }
+    }
+
+    fn require_coverage(&self, compiled: &Compiled<D::Plan>) -> Result<(), BuildError> {
+        let shown = if compiled.covered > 0.0 { compiled.covered / compiled.servable } else { 0.0 };
+        if self.compile.proves && shown < self.min_coverage {
+            return Err(BuildError::TooLittleShown { shown, required: self.min_coverage });
+        }
+        Ok(())
+    }
+
+    /// The library as its blob loads, and the blob's size. A build that succeeds is then one that loads.
+    fn through_blob(&self, library: &PlanLibrary<D::Plan>) -> Result<(PlanLibrary<D::Plan>, usize), BuildError> {
+        let blob = library.to_bytes()?;
+        let fits = self.compile.max_bytes.is_none_or(|limit| blob.len() <= limit);
+        BuildError::require(fits, "max_bytes", &format!("at least {}, for a library of one region", blob.len()))?;
+        Ok((PlanLibrary::from_bytes(&blob, library.map().world(), &library.space().names())?, blob.len()))
     }
 
     fn check_settings(&self) -> Result<(), BuildError> {
@@ -116,11 +136,11 @@ impl<D: Domain> Builder<'_, D> {
         BuildError::require(self.batch_size != Some(0), "batch_size", "at least 1")?;
         BuildError::require(settings.max_regions > 0, "max_regions", "at least 1")?;
         BuildError::require((1..=16).contains(&settings.short_list), "short_list", "from 1 to 16")?;
-        BuildError::require(
-            (0.0..f64::INFINITY).contains(&settings.tolerance),
-            "tolerance",
-            "finite and not negative",
-        )?;
+        let losses =
+            [("tolerance", settings.tolerance), ("hysteresis", settings.hysteresis), ("audit_loss", self.audit_loss)];
+        for (name, loss) in losses {
+            BuildError::require((0.0..f64::INFINITY).contains(&loss), name, "finite and not negative")?;
+        }
         BuildError::require((0.0..=1.0).contains(&self.min_coverage), "min_coverage", "from 0 to 1")
     }
 
@@ -133,6 +153,47 @@ impl<D: Domain> Builder<'_, D> {
 
     fn falls_short(&self, library: &PlanLibrary<D::Plan>, Sample { point, outcome }: &Sample) -> bool {
         outcome.priced().is_some_and(|(_, solved)| self.answered_cost(library, point).is_none_or(|cost| cost > solved))
+    }
+}
+
+/// Calls that gave no plan.
+struct Tally {
+    unsolvable: usize,
+    failed: usize,
+}
+
+impl Tally {
+    fn of(samples: &[Sample]) -> Self {
+        let outcomes = samples.iter().map(|sample| &sample.outcome);
+        Self {
+            unsolvable: outcomes.clone().filter(|outcome| **outcome == Outcome::NoPlan).count(),
+            failed: outcomes.filter(|outcome| matches!(outcome, Outcome::Failed(_))).count(),
+        }
+    }
+}
+
+fn require_plans(sampler: &Sampler<'_>) -> Result<(), BuildError> {
+    sampler.calls.plans().check_costs()?;
+    if !sampler.pool().is_empty() {
+        return Ok(());
+    }
+    let samples = sampler.samples();
+    let Tally { unsolvable, failed } = Tally::of(samples);
+    Err(BuildError::NoPlans {
+        calls: samples.len(),
+        unsolvable,
+        failed,
+        first_failure: first_failure(samples).cloned(),
+    })
+}
+
+impl SamplingEnd {
+    fn of(sampler: &Sampler<'_>) -> Self {
+        match sampler.remaining() {
+            0 if sampler.space().point_count() == Some(sampler.samples().len() as u128) => Self::SpaceSolved,
+            0 => Self::BudgetSpent,
+            _ => Self::ApproximatorDone,
+        }
     }
 }
 

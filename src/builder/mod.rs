@@ -1,13 +1,15 @@
 //! The offline side: from a domain and a solver to a library.
 
+mod audit;
 mod build;
 mod compile;
 mod report;
+mod weighting;
 
 pub use build::Built;
-pub use report::{CompileEnd, Report, SamplingEnd};
+pub use report::{CompileEnd, RecentCalls, Report, SamplingEnd};
 
-use crate::{Approximator, Domain, Solver, approx, solver::Infallible};
+use crate::{Approximator, Domain, Features, Point, Solver, approx, sampler::Rule, solver::Infallible};
 
 const DEFAULT_SOLVER_CALLS: usize = 100;
 
@@ -42,6 +44,10 @@ pub struct Builder<'a, D: Domain> {
     threads: Option<usize>,
     batch_size: Option<usize>,
     min_coverage: f64,
+    recorded: Option<Vec<Point>>,
+    rule: Option<Box<Rule<'a>>>,
+    audit_calls: usize,
+    audit_loss: f64,
     compile: compile::Settings,
 }
 
@@ -68,6 +74,10 @@ impl<'a, D: Domain> Builder<'a, D> {
             threads: None,
             batch_size: None,
             min_coverage: 0.5,
+            recorded: None,
+            rule: None,
+            audit_calls: 0,
+            audit_loss: 0.01,
             compile: compile::Settings::default(),
         }
     }
@@ -104,6 +114,33 @@ impl<'a, D: Domain> Builder<'a, D> {
         Self { batch_size: Some(calls), ..self }
     }
 
+    /// Instances that have really happened. Sampling, compile and audit then weigh the space as they do, with a
+    /// little weight left for the places between and beyond them.
+    pub fn recorded(self, instances: impl IntoIterator<Item = impl Features>) -> Self {
+        let points = instances.into_iter().map(|it| (0..it.feature_count()).map(|axis| it.feature(axis)).collect());
+        Self { recorded: Some(points.collect()), ..self }
+    }
+
+    /// Rules out the points where `can_happen` is false: the build spends no calls or regions on them. A lookup
+    /// there may miss or give a dear plan, but never an infeasible one.
+    ///
+    /// A rule that random points almost never meet is explored from the space's first and last corners and the
+    /// domain's landmarks, by changing one or two axes at a time.
+    pub fn only_where(self, can_happen: impl Fn(&[f64]) -> bool + Sync + 'a) -> Self {
+        Self { rule: Some(Box::new(can_happen)), ..self }
+    }
+
+    /// Keeps this many of the solver calls to measure the finished library at random points. The blob then
+    /// carries an [`Audit`](crate::Audit).
+    pub fn audit(self, calls: usize) -> Self {
+        Self { audit_calls: calls, ..self }
+    }
+
+    /// The loss, as a fraction, above which the audit counts an answer as poor. The default is 0.01.
+    pub fn audit_loss(self, loss: f64) -> Self {
+        Self { audit_loss: loss, ..self }
+    }
+
     /// The most regions in the library. The default is 65,536, and anything above
     /// [`MAX_REGIONS`](crate::limits::MAX_REGIONS) means that.
     pub fn max_regions(mut self, regions: usize) -> Self {
@@ -118,9 +155,17 @@ impl<'a, D: Domain> Builder<'a, D> {
     }
 
     /// The loss, as a fraction of the approximator's choice at a point, that is not worth a region or a plan to
-    /// avoid. The default is 0.
+    /// avoid. The library keeps the fewest plans that a greedy cover finds to stay within it. The default is 0.
     pub fn tolerance(mut self, loss: f64) -> Self {
         self.compile.tolerance = loss;
+        self
+    }
+
+    /// How much dearer than a region's answer a plan may be for
+    /// [`lookup_keeping`](crate::PlanLibrary::lookup_keeping) to keep it, as a fraction of the answer's cost or of
+    /// the mean solved cost, whichever is more. The default is 0.05; 0 keeps nothing and makes the blob smaller.
+    pub fn hysteresis(mut self, loss: f64) -> Self {
+        self.compile.hysteresis = loss;
         self
     }
 

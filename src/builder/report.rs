@@ -1,6 +1,6 @@
-use std::{fmt, time::Duration};
+use std::{collections::HashSet, fmt, time::Duration};
 
-use crate::{Audit, Outcome, Sample, SolverError};
+use crate::{Audit, Outcome, PlanId, Pool, Sample, SolverError, sampler::ROUNDING};
 
 /// What a build did. It prints as a short table.
 #[derive(Clone, Debug)]
@@ -10,7 +10,7 @@ pub struct Report {
     pub approximator: String,
     /// The most solver calls allowed.
     pub budget: usize,
-    /// Solver calls made.
+    /// Solver calls made, the audit's included.
     pub solver_calls: usize,
     /// Calls that said that no plan exists.
     pub unsolvable_calls: usize,
@@ -18,6 +18,8 @@ pub struct Report {
     pub failed_calls: usize,
     /// The calls that the library was built from, in order.
     pub samples: Vec<Sample>,
+    /// Whether more calls would help: how the last quarter of them fared.
+    pub recent_calls: RecentCalls,
     /// Calls to [`Domain::repair`](crate::Domain::repair).
     pub repair_calls: usize,
     /// Distinct plans that the solver and `repair` found.
@@ -45,6 +47,33 @@ pub struct Report {
     pub sampling_end: SamplingEnd,
     /// Why the splitting of regions stopped.
     pub compile_end: CompileEnd,
+}
+
+/// How often the latest solver calls still found a better plan (Holder 2016, section 6.7).
+///
+/// For an approximator that samples at random, the share that did estimates the share of the space where another
+/// call would. One that aims its calls finds more than that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RecentCalls {
+    /// The calls looked at.
+    pub calls: usize,
+    /// Those whose plan was better at its point than every plan found before it.
+    pub improved: usize,
+}
+
+impl RecentCalls {
+    pub(super) fn of(samples: &[Sample], pool: Pool<'_>) -> Self {
+        let start = samples.len() - samples.len().div_ceil(4);
+        let mut seen: HashSet<PlanId> = samples[..start].iter().filter_map(|sample| sample.outcome.plan()).collect();
+        let improved = samples[start..].iter().filter(|Sample { point, outcome }| {
+            outcome.priced().filter(|&(plan, _)| seen.insert(plan)).is_some_and(|(plan, cost)| {
+                let earlier: Vec<PlanId> = pool.ids().take(plan.index()).collect();
+                pool.cheapest_among(&earlier, point).is_none_or(|(_, before)| cost < before - ROUNDING * before.abs())
+            })
+        });
+        Self { calls: samples.len() - start, improved: improved.count() }
+    }
 }
 
 /// Why a build stopped calling the solver.
@@ -105,6 +134,11 @@ impl fmt::Display for Report {
         writeln!(f, " ({} without a plan, {} failed)", self.unsolvable_calls, self.failed_calls)?;
         if let Some(failure) = first_failure(&self.samples) {
             writeln!(f, "first failure {failure}")?;
+        }
+        if self.sampling_end != SamplingEnd::SpaceSolved {
+            let RecentCalls { calls, improved } = self.recent_calls;
+            let outlook = if improved > 0 { "would likely help" } else { "may not help" };
+            writeln!(f, "more calls    {outlook}: {improved} of the last {calls} found a better plan")?;
         }
         if self.repair_calls > 0 {
             writeln!(f, "repair calls  {}", self.repair_calls)?;

@@ -17,7 +17,7 @@ use std::{
 
 pub(crate) use calls::{Calls, SolverCalls};
 pub use error::BuildError;
-pub(crate) use focus::Focus;
+pub(crate) use focus::{Focus, Rule};
 pub(crate) use plans::{DomainPlans, Plans, ROUNDING};
 pub use pool::Pool;
 use random::{PointKey, point_key, uniform_point};

@@ -13,6 +13,9 @@ use crate::{Point, Space};
 pub(crate) enum Stream {
     Approximator,
     Focus,
+    Audit,
+    HoldOut,
+    Reduction,
 }
 
 pub(crate) fn stream(seed: u64, stream: Stream) -> ChaCha8Rng {

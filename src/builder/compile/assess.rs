@@ -7,6 +7,7 @@ use super::{
     probes::Probes,
     proof::Evidence,
     split::{self, Split},
+    steady,
     survey::{Standings, Survey},
     zone::Zone,
 };
@@ -28,6 +29,8 @@ pub(super) struct Verdict {
     pub(super) mass: f64,
     /// The part of that where some plan is feasible.
     pub(super) servable: f64,
+    /// Whether the box is too large for a neighbour's plan to be kept in it.
+    pub(super) unsteady: bool,
 }
 
 /// A box as a survey shows it.
@@ -49,7 +52,7 @@ pub(super) fn assess(job: &Job<'_>, pool: Pool<'_>, mut zone: Zone) -> (Verdict,
     zone.candidates.extend(zone.anchors.iter().map(|&index| job.anchors[index as usize].plan));
     loop {
         let mut findings = Findings::new(job, pool, &zone, &region, &probes);
-        let settled = findings.is_settled(job);
+        let settled = findings.is_settled();
         if settled && !probes.exhaustive && zone.cells.can_split() {
             if !looked_twice {
                 zone.candidates = split::survivors(&findings, zone.proven);
@@ -63,8 +66,14 @@ pub(super) fn assess(job: &Job<'_>, pool: Pool<'_>, mut zone: Zone) -> (Verdict,
             }
         }
         zone.proven = findings.proven().or(zone.proven);
-        let verdict = findings.verdict(&zone);
-        return (verdict, if settled { None } else { Split::choose(job, pool, zone, &region, &findings) });
+        let unsteady_axis = steady::unsteady_axis(job, &zone, &findings);
+        let verdict = Verdict { unsteady: unsteady_axis.is_some(), ..findings.verdict(&zone) };
+        let split = match unsteady_axis {
+            _ if !settled => Split::choose(job, pool, zone, &region, &findings),
+            Some(axis) => Some(Split::for_steadiness(job, zone, axis, &findings)),
+            None => None,
+        };
+        return (verdict, split);
     }
 }
 
@@ -102,13 +111,8 @@ impl<'a> Findings<'a> {
     }
 
     /// Whether every probe that can happen is served within the tolerance.
-    fn is_settled(&self, job: &Job<'_>) -> bool {
-        self.survey.rows().filter(|&row| self.survey.probes[row].weight > 0.0).all(|row| {
-            let regret = self.regrets[row];
-            self.survey.targets[row].is_none_or(|target| {
-                (self.answer.is_some() || regret < target.miss) && job.tolerates(regret, target.cost)
-            })
-        })
+    fn is_settled(&self) -> bool {
+        self.survey.probes.iter().zip(&self.regrets).all(|(probe, &regret)| probe.weight == 0.0 || regret == 0.0)
     }
 
     /// A point beyond the probes where the answer is infeasible, or too far from the listed choice.
@@ -121,7 +125,7 @@ impl<'a> Findings<'a> {
                 let Some(choice) = choices.at(point).filter(|choice| !listed.contains(choice)) else { return false };
                 let tolerated = || {
                     let (target, (_, cost)) = pool.cost(choice, point).zip(pool.cheapest_among(&listed, point))?;
-                    Some(job.tolerates((cost - target).abs(), target))
+                    Some(job.excess(cost, target) == 0.0)
                 };
                 job.focus.admits(point)
                     && (job.settings.tolerance == 0.0 || tolerated() != Some(true))
@@ -151,6 +155,7 @@ impl<'a> Findings<'a> {
             proven: zone.proven,
             runners_up: self.runners_up.iter().map(|&column| survey.plans[column]).collect(),
             mass,
+            unsteady: false,
             servable: if served > 0.0 { mass * served / admitted } else { 0.0 },
         }
     }

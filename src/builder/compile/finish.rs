@@ -1,10 +1,69 @@
 //! The last look at each region: no answer leaves here without a proof.
 
-use super::{Job, survey::MAX_RESCUE_PLANS, tree::Leaf};
-use crate::{PlanId, Pool};
+use super::{
+    Job,
+    assemble::{Listing, assemble},
+    assess,
+    steady::steady_plans,
+    survey::MAX_RESCUE_PLANS,
+    tree::{Leaf, Tree},
+};
+use crate::{
+    BuildError, Domain, PlanId, PlanLibrary, Pool,
+    sampler::{DomainPlans, Threads},
+};
+
+pub(crate) struct Compiled<P> {
+    pub(crate) library: PlanLibrary<P>,
+    /// The share of all instances that have an answer.
+    pub(crate) covered: f64,
+    /// The share where some plan is feasible.
+    pub(crate) servable: f64,
+    pub(crate) repair_calls: usize,
+}
+
+/// The library of the tree's first `split_count` splits.
+pub(super) fn finish<D: Domain>(
+    job: &Job<'_>,
+    plans: &DomainPlans<'_, D>,
+    threads: &Threads,
+    tree: &Tree,
+    split_count: usize,
+) -> Result<Compiled<D::Plan>, BuildError> {
+    let (partition, pool) = (tree.partition(job, split_count), Pool(plans));
+    let answers = threads.map(&partition.leaves, |leaf| proven_answer(job, pool, leaf));
+    // A map of the answers alone tells each region what its neighbours answer.
+    let bare = answers.iter().map(|&answer| Listing { answer, ..Listing::default() });
+    let (answer_map, answer_ids) = assemble(job, &partition, bare.collect())?;
+    let answer_at = |point: &[f64]| answer_map.lookup(point).ok().map(|plan| answer_ids[plan.index()]);
+    let regions: Vec<(&Leaf, Option<PlanId>)> = partition.leaves.iter().zip(answers).collect();
+    let listings = threads.map(&regions, |&(leaf, answer)| {
+        let keeping = answer.filter(|_| job.settings.hysteresis > 0.0);
+        let steady = keeping.map(|answer| steady_plans(job, pool, leaf, answer, answer_at)).unwrap_or_default();
+        let runners_up: assess::Plans = (leaf.verdict.answer.iter().chain(&leaf.verdict.runners_up).copied())
+            .filter(|&plan| Some(plan) != answer)
+            .take(job.settings.short_list - usize::from(answer.is_some()))
+            .filter(|plan| !steady.contains(plan))
+            .collect();
+        Listing { answer, groups: [steady, runners_up, assess::Plans::new()] }
+    });
+    let (mut total, mut covered, mut servable) = (f64::MIN_POSITIVE, 0.0, 0.0);
+    for (Leaf { verdict, .. }, answer) in regions {
+        total += verdict.mass;
+        covered += if answer.is_some() { verdict.mass } else { 0.0 };
+        servable += if answer.is_some() { verdict.mass } else { verdict.servable };
+    }
+    let (map, kept) = assemble(job, &partition, listings)?;
+    Ok(Compiled {
+        library: PlanLibrary { map, plans: kept.into_iter().map(|id| plans.plan(id).clone()).collect() },
+        covered: covered / total,
+        servable: servable / total,
+        repair_calls: tree.repair_calls,
+    })
+}
 
 /// A region's answer if it can be proven, or else the next plan that can.
-pub(super) fn proven_answer(job: &Job<'_>, pool: Pool<'_>, Leaf { cells, verdict }: &Leaf) -> Option<PlanId> {
+fn proven_answer(job: &Job<'_>, pool: Pool<'_>, Leaf { cells, verdict }: &Leaf) -> Option<PlanId> {
     if !job.settings.proves || verdict.answer.is_some() && verdict.answer == verdict.proven {
         return verdict.answer;
     }

@@ -1,6 +1,6 @@
 //! What every step of a compile shares.
 
-use super::choices::Choices;
+use super::{choices::Choices, reduce};
 use crate::{
     PlanId, Policy, Pool, Sample, Space, WorldId,
     approx::Aim,
@@ -15,6 +15,7 @@ pub(crate) struct Settings {
     pub(crate) max_regions: usize,
     pub(crate) max_bytes: Option<usize>,
     pub(crate) tolerance: f64,
+    pub(crate) hysteresis: f64,
     /// Plans that `lookup_best` costs in a region, its answer included.
     pub(crate) short_list: usize,
     /// Points that may be costed to prove plans feasible.
@@ -29,6 +30,7 @@ impl Default for Settings {
             max_regions: DEFAULT_MAX_REGIONS,
             max_bytes: None,
             tolerance: 0.0,
+            hysteresis: 0.05,
             short_list: 4,
             proof_budget: 1 << 27,
             proves: true,
@@ -54,6 +56,8 @@ pub(super) struct Job<'a> {
     pub(super) samples: &'a [Sample],
     pub(super) anchors: Vec<Anchor<'a>>,
     pub(super) choices: Option<Choices>,
+    /// With a tolerance, the few plans that serve nearly every point within it. They are in order of id.
+    pub(super) preferred: Option<Vec<PlanId>>,
     pub(super) finite: bool,
     /// Infinite if an axis is real.
     pub(super) point_count: f64,
@@ -87,6 +91,7 @@ impl<'a> Job<'a> {
             samples: &log.samples,
             anchors: Vec::new(),
             choices: None,
+            preferred: None,
             finite: space.is_finite(),
             point_count: space.point_count().map_or(f64::INFINITY, |count| count as f64),
             typical_cost: if total_cost > 0.0 { total_cost / solved.clone().count() as f64 } else { 1.0 },
@@ -97,6 +102,7 @@ impl<'a> Job<'a> {
             job.anchors =
                 solved.map(|((plan, _), point)| Anchor { plan, point, solved: true }).chain(repaired).collect();
         }
+        job.preferred = (settings.tolerance > 0.0).then(|| reduce::cover(&job, pool, threads));
         job
     }
 
@@ -113,7 +119,12 @@ impl<'a> Job<'a> {
         }
     }
 
-    pub(super) fn tolerates(&self, regret: f64, target_cost: f64) -> bool {
-        regret <= self.settings.tolerance * target_cost.abs()
+    /// How far a cost is from the target's, beyond what the tolerance allows.
+    pub(super) fn excess(&self, cost: f64, target_cost: f64) -> f64 {
+        ((cost - target_cost).abs() - self.settings.tolerance * target_cost.abs()).max(0.0)
+    }
+
+    pub(super) fn is_preferred(&self, plan: PlanId) -> bool {
+        self.preferred.as_ref().is_none_or(|preferred| preferred.binary_search(&plan).is_ok())
     }
 }

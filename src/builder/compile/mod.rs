@@ -8,19 +8,22 @@ mod job;
 mod lattice;
 mod probes;
 mod proof;
+mod reduce;
 mod split;
+mod steady;
 mod survey;
 mod tree;
 mod zone;
 
-use assemble::{Listing, assemble};
+pub(crate) use finish::Compiled;
+use finish::finish;
 use job::{DEFAULT_MAX_REGIONS, Job};
 pub(crate) use job::{Inputs, Settings};
-use tree::{Partition, Tree};
+use tree::Tree;
 
 use super::CompileEnd;
 use crate::{
-    BuildError, Domain, PlanLibrary, Pool,
+    BuildError, Domain, Pool,
     sampler::{DomainPlans, Plans, Threads},
 };
 
@@ -29,21 +32,11 @@ const MAX_SPLITS_PER_REGION: usize = 4;
 /// A library within this share of a size limit is full.
 const FULL: f64 = 0.98;
 
-pub(crate) struct Compiled<P> {
-    pub(crate) library: PlanLibrary<P>,
-    /// The share of all instances that have an answer.
-    pub(crate) covered: f64,
-    /// The share where some plan is feasible.
-    pub(crate) servable: f64,
-    pub(crate) repair_calls: usize,
-    pub(crate) end: CompileEnd,
-}
-
 pub(crate) fn compile<D: Domain>(
     inputs: &Inputs<'_>,
     plans: &mut DomainPlans<'_, D>,
     threads: &Threads,
-) -> Result<Compiled<D::Plan>, BuildError> {
+) -> Result<(Compiled<D::Plan>, CompileEnd), BuildError> {
     let job = Job::new(inputs, Pool(plans), threads);
     let mut tree = Tree::new(&job, Pool(plans));
     let max_regions = job.settings.max_regions;
@@ -75,7 +68,7 @@ pub(crate) fn compile<D: Domain>(
     }
     let compiled = finish(&job, plans, threads, &tree, fitting)?;
     plans.check_costs()?;
-    Ok(Compiled { end, ..compiled })
+    Ok((compiled, end))
 }
 
 /// About the most splits, up to `all`, at which `fullness` is at most 1; or 0 if there are none.
@@ -92,34 +85,4 @@ fn longest_prefix(all: usize, fullness: impl Fn(usize) -> Result<f64, BuildError
         *(if tried.1 <= 1.0 { &mut fits } else { &mut too_many }) = tried;
     }
     Ok(fits.0)
-}
-
-fn finish<D: Domain>(
-    job: &Job<'_>,
-    plans: &DomainPlans<'_, D>,
-    threads: &Threads,
-    tree: &Tree,
-    split_count: usize,
-) -> Result<Compiled<D::Plan>, BuildError> {
-    let partition: Partition = tree.partition(job, split_count);
-    let listings = threads.map(&partition.leaves, |leaf| {
-        let answer = finish::proven_answer(job, Pool(plans), leaf);
-        let others = leaf.verdict.answer.iter().chain(&leaf.verdict.runners_up).filter(|&&plan| Some(plan) != answer);
-        let runners_up = others.copied().take(job.settings.short_list - usize::from(answer.is_some())).collect();
-        Listing { answer, groups: [Default::default(), runners_up, Default::default()] }
-    });
-    let (mut total, mut covered, mut servable) = (0.0, 0.0, 0.0);
-    for (leaf, listing) in partition.leaves.iter().zip(&listings) {
-        total += leaf.verdict.mass;
-        covered += if listing.answer.is_some() { leaf.verdict.mass } else { 0.0 };
-        servable += if listing.answer.is_some() { leaf.verdict.mass } else { leaf.verdict.servable };
-    }
-    let (map, kept) = assemble(job, &partition, listings)?;
-    Ok(Compiled {
-        library: PlanLibrary { map, plans: kept.into_iter().map(|id| plans.plan(id).clone()).collect() },
-        covered: covered / f64::max(total, f64::MIN_POSITIVE),
-        servable: servable / f64::max(total, f64::MIN_POSITIVE),
-        repair_calls: tree.repair_calls,
-        end: CompileEnd::Settled,
-    })
 }

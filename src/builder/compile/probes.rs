@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Job, lattice, zone::Zone};
-use crate::{PlanId, Point, Region, sampler::random::seed_for};
+use crate::{PlanId, Point, Region, sampler::random::seed_for, space::CellBox};
 
 /// A box gets this many probes times its share of the instances, within the bounds below.
 const PROBES_PER_MASS: f64 = 16_384.0;
@@ -12,6 +12,7 @@ const MIN_PROBES: usize = 12;
 const MAX_PROBES: usize = 1024;
 /// A box that looks settled gets this many times the probes before it is believed.
 const SECOND_LOOK: usize = 4;
+const LAST_LOOK_PROBES: usize = 4;
 const MAX_CORNERS: u32 = 8;
 /// The weight of a corner or a solved point beside a random probe. They reveal much, and stand for little volume.
 const WITNESS_WEIGHT: f64 = 0.1;
@@ -40,6 +41,11 @@ impl Probes {
     /// More probes, with every known point of the box among them.
     pub(super) fn second_look(job: &Job<'_>, zone: &Zone, region: &Region) -> Self {
         Self::new(job, zone, region, SECOND_LOOK * probe_count(zone), usize::MAX)
+    }
+
+    /// A few probes of a finished region.
+    pub(super) fn last_look(job: &Job<'_>, cells: &CellBox, region: &Region) -> Self {
+        Self::new(job, &Zone::bare(cells.clone()), region, LAST_LOOK_PROBES, 0)
     }
 
     fn new(job: &Job<'_>, zone: &Zone, region: &Region, count: usize, max_known: usize) -> Self {

@@ -17,6 +17,9 @@ const SENSITIVITY_WEIGHT: f64 = 0.5;
 /// What each halving still open on an axis counts. It decides where nothing else does.
 const WIDTH_WEIGHT: f64 = 0.01;
 
+/// The loss that an unsteady box counts as, when regions are scarce.
+const UNSTEADY_LOSS: f64 = 1e-4;
+
 type PerAxis = SmallVec<[f64; 8]>;
 
 pub(super) struct Split {
@@ -29,6 +32,11 @@ pub(super) struct Split {
 }
 
 impl Split {
+    pub(super) fn for_steadiness(job: &Job<'_>, zone: Zone, axis: usize, findings: &Findings<'_>) -> Self {
+        let regret = zone.mass * UNSTEADY_LOSS * job.typical_cost;
+        Self { zone: Zone { candidates: survivors(findings, zone.proven), ..zone }, axis, regret, repairs: Vec::new() }
+    }
+
     /// `None` if the box is a single cell.
     pub(super) fn choose(
         job: &Job<'_>,
@@ -170,6 +178,7 @@ pub(super) fn survivors(findings: &Findings<'_>, proven: Option<PlanId>) -> Vec<
                 best[place] = (cost, column);
             }
         }
+        kept[survey.least_regret(row)] = true;
         best.iter().filter(|(cost, _)| cost.is_finite()).for_each(|&(_, column)| kept[column] = true);
     }
     let count = if findings.answer.is_some() { SURVIVORS_PER_BOX } else { SURVIVORS_WITHOUT_ANSWER };

@@ -3,8 +3,10 @@
 use super::{Job, probes::Probe};
 use crate::{PlanId, Pool, sampler::ROUNDING};
 
-/// The regret, as a share of a typical cost, of a plan that costs the same as the choice but is not it.
+/// The regret, as a share of a typical cost, of a plan that costs no more than another but is less wanted.
 const TIE_REGRET: f64 = 1e-9;
+/// A cover of up to this many plans is tried in every box.
+const MAX_STANDING_PLANS: usize = 32;
 /// Where no candidate is feasible at a probe, this many plans of the pool are tried there.
 pub(super) const MAX_RESCUE_PLANS: usize = 512;
 
@@ -33,7 +35,9 @@ impl<'a> Survey<'a> {
     pub(super) fn new(job: &Job<'_>, pool: Pool<'_>, probes: &'a [Probe], candidates: &[PlanId]) -> Self {
         let chosen: Vec<Option<PlanId>> = probes.iter().map(|probe| job.choice(pool, &probe.point)).collect();
         let known = chosen.iter().copied().chain(probes.iter().map(|probe| probe.own)).flatten();
-        let mut survey = Self::of(job, pool, probes, candidates.iter().copied().chain(known).collect(), &chosen);
+        let standing = job.preferred.iter().filter(|plans| plans.len() <= MAX_STANDING_PLANS).flatten();
+        let plans = candidates.iter().chain(standing).copied().chain(known).collect();
+        let mut survey = Self::of(job, pool, probes, plans, &chosen);
         let unserved =
             probes.iter().zip(&survey.targets).find(|(probe, target)| probe.weight > 0.0 && target.is_none());
         if let Some((probe, _)) = unserved.filter(|_| job.choices.is_none() && survey.plans.len() < pool.len()) {
@@ -72,14 +76,7 @@ impl<'a> Survey<'a> {
                 miss: costs[column].abs().max(job.typical_cost),
             });
             if let Some(target) = target {
-                let exact = job.choices.is_some();
-                let floor = if exact { TIE_REGRET * target.miss } else { 0.0 };
-                let rounding = if exact || probe.own.is_some() { -1.0 } else { ROUNDING * target.miss };
-                for (regret, cost) in regrets.iter_mut().zip(costs.iter()) {
-                    let gap = if cost.is_finite() { (cost - target.cost).abs() } else { target.miss };
-                    *regret = if gap > rounding { gap.max(floor) } else { 0.0 };
-                }
-                regrets[target.column] = 0.0;
+                write_regrets(job, probe, target, &plans, costs, regrets);
             }
             targets.push(target);
         }
@@ -100,6 +97,12 @@ impl<'a> Survey<'a> {
 
     pub(super) fn regrets(&self, row: usize) -> &[f64] {
         &self.regrets[row * self.plans.len()..][..self.plans.len()]
+    }
+
+    /// The column that serves a probe best.
+    pub(super) fn least_regret(&self, row: usize) -> usize {
+        let regrets = self.regrets(row);
+        regrets.iter().position(|&regret| regret == 0.0).unwrap_or(0)
     }
 
     /// The regret at a probe of answering with a column's plan, or of a miss.
@@ -123,6 +126,25 @@ impl<'a> Survey<'a> {
             }
         }
         standings
+    }
+}
+
+fn write_regrets(job: &Job<'_>, probe: &Probe, target: Target, plans: &[PlanId], costs: &[f64], regrets: &mut [f64]) {
+    let rounding = if probe.own.is_some() { 0.0 } else { ROUNDING * target.miss };
+    for (regret, &cost) in regrets.iter_mut().zip(costs) {
+        let excess = if cost.is_finite() { job.excess(cost, target.cost) } else { target.miss };
+        *regret = if excess > rounding { excess } else { 0.0 };
+    }
+    let mut wanted_only = |wanted: &dyn Fn(usize) -> bool| {
+        if (0..plans.len()).any(|column| regrets[column] == 0.0 && wanted(column)) {
+            let unwanted = regrets.iter_mut().enumerate().filter(|&(column, _)| !wanted(column));
+            unwanted.for_each(|(_, regret)| *regret = regret.max(TIE_REGRET * target.miss));
+        }
+    };
+    if job.preferred.is_some() {
+        wanted_only(&|column| job.is_preferred(plans[column]));
+    } else if job.choices.is_some() {
+        wanted_only(&|column| column == target.column);
     }
 }
 

@@ -126,7 +126,9 @@ impl Tree {
         for (side, half) in boxes.into_iter().enumerate() {
             self.collect(lower + side, half, node_count, partition);
         }
-        partition.join_halves(start, cells);
+        if !verdict.unsteady {
+            partition.join_halves(start, cells);
+        }
     }
 }
 
@@ -155,6 +157,7 @@ impl Partition {
             answer: lower.answer,
             proven: lower.proven.filter(|_| lower.proven == upper.proven),
             runners_up,
+            unsteady: false,
             mass: lower.mass + upper.mass,
             servable: lower.servable + upper.servable,
         };

@@ -29,6 +29,11 @@ impl Zone {
         }
     }
 
+    /// A zone that knows nothing but its box.
+    pub(super) fn bare(cells: CellBox) -> Self {
+        Self { cells, mass: 0.0, candidates: Vec::new(), proven: None, anchors: Vec::new(), likely: Vec::new() }
+    }
+
     pub(super) fn region(&self, job: &Job<'_>) -> Region {
         job.space.region(&self.cells)
     }
