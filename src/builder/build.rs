@@ -116,7 +116,7 @@ impl<D: Domain> Builder<'_, D> {
 
     fn require_coverage(&self, compiled: &Compiled<D::Plan>) -> Result<(), BuildError> {
         let shown = if compiled.covered > 0.0 { compiled.covered / compiled.servable } else { 0.0 };
-        if self.compile.proves && shown < self.min_coverage {
+        if self.compile.proves && (shown == 0.0 || shown < self.min_coverage) {
             return Err(BuildError::TooLittleShown { shown, required: self.min_coverage });
         }
         Ok(())

@@ -163,7 +163,7 @@ impl<'a, D: Domain> Builder<'a, D> {
 
     /// How much dearer than a region's answer a plan may be for
     /// [`lookup_keeping`](crate::PlanLibrary::lookup_keeping) to keep it, as a fraction of the answer's cost or of
-    /// the mean solved cost, whichever is more. The default is 0.05; 0 keeps nothing and makes the blob smaller.
+    /// the median solved cost, whichever is more. The default is 0.05; 0 keeps nothing and makes the blob smaller.
     pub fn hysteresis(mut self, loss: f64) -> Self {
         self.compile.hysteresis = loss;
         self
@@ -177,14 +177,14 @@ impl<'a, D: Domain> Builder<'a, D> {
     }
 
     /// How many points of a finite space may be costed to prove plans where `holds_over` does not. The default is
-    /// 2^27. A larger space gets such proofs only in regions of up to `points / max_regions` points.
+    /// 2^27. A larger space gets such proofs only in regions of up to `points / (4 * max_regions)` points.
     pub fn proof_budget(mut self, points: u64) -> Self {
         self.compile.proof_budget = points;
         self
     }
 
     /// The build fails unless `lookup` answers this share, 0 to 1, of the instances that its plans could serve.
-    /// The default is a half.
+    /// The default is a half. A library that answers nothing always fails.
     pub fn min_coverage(self, share: f64) -> Self {
         Self { min_coverage: share, ..self }
     }

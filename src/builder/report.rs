@@ -92,7 +92,8 @@ pub enum SamplingEnd {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CompileEnd {
-    /// Every region is within the tolerance, or is a single cell.
+    /// Every region is a single cell, or is within the tolerance at each point looked at. On a space small enough to
+    /// list, that is every point.
     Settled,
     /// The library reached [`max_regions`](crate::Builder::max_regions).
     RegionLimit,
@@ -120,7 +121,7 @@ impl fmt::Display for SamplingEnd {
 impl fmt::Display for CompileEnd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Settled => "no region could be improved",
+            Self::Settled => "no region showed more to gain",
             Self::RegionLimit => "the region limit was reached",
             Self::ByteLimit => "the byte limit was reached",
         })

@@ -5,6 +5,8 @@ use crate::{PlanId, Point, Pool, Region, Sample, sampler::Threads};
 
 /// Cost calls that listing may take for each region that the library may have.
 const LISTING_CALLS_PER_REGION: u128 = 2048;
+/// However small the pool, a point counts as this many calls.
+const LEAST_CALLS_PER_POINT: usize = 32;
 const MAX_LISTED_POINTS: u128 = 1 << 24;
 /// Points that are listed at a time, which bounds the memory beside the list.
 const POINTS_PER_ROUND: usize = 1 << 16;
@@ -20,7 +22,7 @@ impl Choices {
     pub(super) fn list(job: &Job<'_>, pool: Pool<'_>, threads: &Threads) -> Option<Self> {
         let count = job.space.point_count().filter(|&count| count <= MAX_LISTED_POINTS)?;
         let regions = job.settings.max_regions.max(super::DEFAULT_MAX_REGIONS) as u128;
-        if count * pool.len().max(128) as u128 > LISTING_CALLS_PER_REGION * regions {
+        if count * pool.len().max(LEAST_CALLS_PER_POINT) as u128 > LISTING_CALLS_PER_REGION * regions {
             return None;
         }
         let mut choices = Self { bounds: job.space.bounds(), plans: Vec::with_capacity(count as usize) };

@@ -61,7 +61,8 @@ pub(super) struct Job<'a> {
     pub(super) finite: bool,
     /// Infinite if an axis is real.
     pub(super) point_count: f64,
-    /// The least regret of a miss, so that a miss counts even where plans cost nothing.
+    /// The median size of the solved costs that are not zero. A miss has at least this regret, so that it counts even
+    /// where plans cost nothing.
     pub(super) typical_cost: f64,
 }
 
@@ -80,7 +81,8 @@ impl<'a> Job<'a> {
     pub(super) fn new(inputs: &Inputs<'a>, pool: Pool<'_>, threads: &Threads) -> Self {
         let &Inputs { world, space, focus, policy, settings, seed, log } = inputs;
         let solved = log.samples.iter().filter_map(|sample| Some((sample.outcome.priced()?, &sample.point)));
-        let total_cost: f64 = solved.clone().map(|((_, cost), _)| cost.abs()).sum();
+        let mut sizes: Vec<f64> = solved.clone().map(|((_, cost), _)| cost.abs()).filter(|&size| size > 0.0).collect();
+        sizes.sort_by(f64::total_cmp);
         let mut job = Self {
             world,
             space,
@@ -94,7 +96,7 @@ impl<'a> Job<'a> {
             preferred: None,
             finite: space.is_finite(),
             point_count: space.point_count().map_or(f64::INFINITY, |count| count as f64),
-            typical_cost: if total_cost > 0.0 { total_cost / solved.clone().count() as f64 } else { 1.0 },
+            typical_cost: sizes.get(sizes.len() / 2).copied().unwrap_or(1.0),
         };
         job.choices = Choices::list(&job, pool, threads);
         if job.choices.is_none() {

@@ -1,6 +1,6 @@
 //! Showing that a plan is feasible at every point of a region.
 
-use super::{Job, lattice};
+use super::{Job, MAX_SPLITS_PER_REGION, lattice};
 use crate::{AxisKind, PlanId, Point, Pool, Region};
 
 /// Proving as boxes are split costs each point about once a level. A space gets that if it is this many times
@@ -45,8 +45,8 @@ impl Job<'_> {
     /// Whether the budget allows for costing every point of the region.
     pub(super) fn can_cost_all(&self, region: &Region) -> bool {
         let budget = self.settings.proof_budget as f64;
-        self.finite
-            && (self.point_count <= budget || lattice::point_count(region) <= budget / self.settings.max_regions as f64)
+        let most_boxes = (MAX_SPLITS_PER_REGION * self.settings.max_regions) as f64;
+        self.finite && (self.point_count <= budget || lattice::point_count(region) <= budget / most_boxes)
     }
 
     pub(super) fn infeasible_point(&self, pool: Pool<'_>, plan: PlanId, region: &Region) -> Option<Point> {

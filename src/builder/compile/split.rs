@@ -2,8 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::{Job, assess::Findings, survey::Standings, zone::Zone};
-use crate::{PlanId, Point, Pool, Region, approx::Aim};
+use super::{
+    Job,
+    assess::Findings,
+    survey::{MAX_REGRET, Standings},
+    zone::Zone,
+};
+use crate::{PlanId, Point, Pool, Region, approx::Aim, sampler::ROUNDING};
 
 /// Plans passed on for each probe, and for the box as a whole.
 const SURVIVORS_PER_PROBE: usize = 3;
@@ -37,7 +42,7 @@ impl Split {
         Self { zone: Zone { candidates: survivors(findings, zone.proven), ..zone }, axis, regret, repairs: Vec::new() }
     }
 
-    /// `None` if the box is a single cell.
+    /// `None` if the box is a single cell, at least along the axes that its regret depends on.
     pub(super) fn choose(
         job: &Job<'_>,
         pool: Pool<'_>,
@@ -50,7 +55,11 @@ impl Split {
         }
         let survey = &findings.survey;
         let regret: f64 = survey.rows().map(|row| survey.probes[row].weight * findings.regrets[row]).sum();
-        let sensitivities = sensitivities(job, pool, &zone, region, findings);
+        let sensitivities = sensitivities(job, pool, region, findings);
+        let mut telling = (0..sensitivities.len()).filter(|&axis| sensitivities[axis] > 0.0).peekable();
+        if telling.peek().is_some() && telling.all(|axis| zone.cells.width(axis) == 1) {
+            return None;
+        }
         let soft_regret = findings.standings.regret(findings.standings.leader(|_| true));
         let options = (0..region.min().len()).filter_map(|axis| {
             let cut = zone.cut(job, axis)?;
@@ -103,7 +112,7 @@ fn answered_regret(
 /// Each axis's share in the regret: how much the better plan's lead changes along it, through the worst probes.
 ///
 /// One split often gains nothing, as when a border lies near the box's edge. This still finds the axes that matter.
-fn sensitivities(job: &Job<'_>, pool: Pool<'_>, zone: &Zone, region: &Region, findings: &Findings<'_>) -> PerAxis {
+fn sensitivities(job: &Job<'_>, pool: Pool<'_>, region: &Region, findings: &Findings<'_>) -> PerAxis {
     let survey = &findings.survey;
     let weighted = |row: usize| survey.probes[row].weight * findings.regrets[row];
     let mut worst: Vec<usize> = survey.rows().filter(|&row| weighted(row) > 0.0).collect();
@@ -111,13 +120,8 @@ fn sensitivities(job: &Job<'_>, pool: Pool<'_>, zone: &Zone, region: &Region, fi
     worst.truncate(SENSITIVITY_PROBES);
     let mut shares = PerAxis::from_elem(0.0, region.min().len());
     for &row in &worst {
-        let changes: PerAxis = (0..shares.len())
-            .map(
-                |axis| {
-                    if zone.cells.width(axis) > 1 { lead_change(job, pool, region, findings, row, axis) } else { 0.0 }
-                },
-            )
-            .collect();
+        let changes: PerAxis =
+            (0..shares.len()).map(|axis| lead_change(job, pool, region, findings, row, axis)).collect();
         let total: f64 = changes.iter().sum();
         if total > 0.0 {
             shares.iter_mut().zip(changes).for_each(|(share, change)| *share += change / total / worst.len() as f64);
@@ -136,10 +140,12 @@ fn lead_change(
     axis: usize,
 ) -> f64 {
     let survey = &findings.survey;
-    let Some(target) = survey.targets[row] else { return 0.0 };
+    let Some(target) = survey.targets[row].filter(|_| region.min()[axis] < region.max()[axis]) else { return 0.0 };
     let (point, better) = (&survey.probes[row].point, survey.plans[target.column]);
-    let pair = [better, findings.plan().unwrap_or(better)];
-    let lead = findings.answer.map_or(0.0, |answer| survey.costs(row)[answer] - target.cost);
+    let listed = findings.runners_up.first().copied().filter(|_| !job.settings.proves);
+    let incumbent = findings.answer.or(listed).filter(|&column| survey.costs(row)[column].is_finite());
+    let pair = [better, incumbent.map_or(better, |column| survey.plans[column])];
+    let lead = incumbent.map_or(0.0, |column| survey.costs(row)[column] - target.cost);
     let mut line = Region::new(point, point);
     (line.min[axis], line.max[axis]) = (region.min()[axis], region.max()[axis]);
     let mut change = 0.0;
@@ -150,7 +156,8 @@ fn lead_change(
             return target.miss;
         }
         if job.wants_cheapest() {
-            change += (costs[1] - costs[0] - lead).abs();
+            let difference = (costs[1] - costs[0] - lead).abs();
+            change += if difference > ROUNDING * target.miss { difference.min(MAX_REGRET) } else { 0.0 };
         }
         if job.choice(pool, end).is_some_and(|choice| choice != better) {
             change += findings.regrets[row];

@@ -5,6 +5,8 @@ use crate::{PlanId, Pool, sampler::ROUNDING};
 
 /// The regret, as a share of a typical cost, of a plan that costs no more than another but is less wanted.
 const TIE_REGRET: f64 = 1e-9;
+/// Sums of regrets stay finite, even where a domain costs a bad plan at `f64::MAX`.
+pub(super) const MAX_REGRET: f64 = 1e200;
 /// A cover of up to this many plans is tried in every box.
 const MAX_STANDING_PLANS: usize = 32;
 /// Where no candidate is feasible at a probe, this many plans of the pool are tried there.
@@ -73,7 +75,7 @@ impl<'a> Survey<'a> {
             let target = choice.into_iter().chain(column_of(probe.own)).reduce(cheaper).map(|column| Target {
                 column,
                 cost: costs[column],
-                miss: costs[column].abs().max(job.typical_cost),
+                miss: costs[column].abs().max(job.typical_cost).min(MAX_REGRET),
             });
             if let Some(target) = target {
                 write_regrets(job, probe, target, &plans, costs, regrets);
@@ -130,10 +132,10 @@ impl<'a> Survey<'a> {
 }
 
 fn write_regrets(job: &Job<'_>, probe: &Probe, target: Target, plans: &[PlanId], costs: &[f64], regrets: &mut [f64]) {
-    let rounding = if probe.own.is_some() { 0.0 } else { ROUNDING * target.miss };
+    let rounding = if probe.own.is_some() { 0.0 } else { ROUNDING * target.cost.abs() };
     for (regret, &cost) in regrets.iter_mut().zip(costs) {
         let excess = if cost.is_finite() { job.excess(cost, target.cost) } else { target.miss };
-        *regret = if excess > rounding { excess } else { 0.0 };
+        *regret = if excess > rounding { excess.min(MAX_REGRET) } else { 0.0 };
     }
     let mut wanted_only = |wanted: &dyn Fn(usize) -> bool| {
         if (0..plans.len()).any(|column| regrets[column] == 0.0 && wanted(column)) {
