@@ -35,20 +35,15 @@ struct Caller<'a, P, const N: usize> {
 }
 
 impl<'a, P, const N: usize> Caller<'a, P, N> {
-    fn time<Q>(
-        &mut self,
-        name: &'static str,
-        convert: impl Fn(&'a [f64; N]) -> Q,
-        ask: impl Fn(&'a PlanLibrary<P>, &Q) -> Option<&'a P>,
-    ) {
-        let Case { name: group, library, queries, .. } = self.case;
-        let queries: Vec<Q> = queries.iter().map(convert).collect();
-        let time = self.timer.per_query(group, name, &queries, |batch| ask_each(batch, |query| ask(library, query)));
+    fn time<Q>(&mut self, name: &'static str, queries: &[Q], ask: impl Fn(&'a PlanLibrary<P>, &Q) -> Option<&'a P>) {
+        let Case { name: group, library, .. } = self.case;
+        let time = self.timer.per_query(group, name, queries, |batch| ask_each(batch, |query| ask(library, query)));
         self.times.push((name, time));
     }
 
     fn lookup<Q: Features>(&mut self, name: &'static str, convert: impl Fn(&'a [f64; N]) -> Q) {
-        self.time(name, convert, |library, query| library.lookup(query).ok());
+        let queries: Vec<Q> = self.case.queries.iter().map(convert).collect();
+        self.time(name, &queries, |library, query| library.lookup(query).ok());
     }
 }
 
@@ -56,7 +51,10 @@ pub fn measure<D: Domain, const N: usize>(timer: &mut Timer, case: &Case<D::Plan
     let mut caller = Caller { timer, case, times: Vec::new() };
     caller.lookup("f32", |query| query.map(|value| value as f32));
     caller.lookup("slice", |query| query.as_slice());
-    caller.lookup("Vec", |query| query.to_vec());
+    // In the order of their addresses, or this would time a walk through a fragmented heap.
+    let mut vectors: Vec<_> = case.queries.iter().map(|query| query.to_vec()).collect();
+    vectors.sort_unstable_by_key(|vector| vector.as_ptr());
+    caller.time("Vec", &vectors, |library, query| library.lookup(query).ok());
     caller.lookup("struct", |&values| Reading { _sequence: 0, first: values[0] as f32, values });
     match N {
         2 => caller.lookup("tuple", |q| (q[0], q[1])),
@@ -66,21 +64,15 @@ pub fn measure<D: Domain, const N: usize>(timer: &mut Timer, case: &Case<D::Plan
         _ => caller.times.push(("tuple", f64::NAN)),
     }
     let beyond = case.library.space().axes()[N - 1].range().end() + 1.0;
-    let outside =
-        |query: &[f64; N]| std::array::from_fn::<_, N, _>(|axis| if axis < N - 1 { query[axis] } else { beyond });
-    caller.time("miss", outside, |library, query| black_box(library.lookup(query)).ok());
-    caller.time(
-        "best, free cost",
-        |query| *query,
-        |library, query| library.lookup_best(query, |_| black_box(Some(1.0))).ok(),
-    );
-    caller.time(
-        "best",
-        |query| *query,
-        |library, query| {
-            let instance = domain.instance(query);
-            library.lookup_best(query, |plan| domain.cost(plan, &instance)).ok()
-        },
-    );
+    let mut outside = case.queries.clone();
+    outside.iter_mut().for_each(|query| query[N - 1] = beyond);
+    caller.time("miss", &outside, |library, query| black_box(library.lookup(query)).ok());
+    caller.time("best, free cost", &case.queries, |library, query| {
+        library.lookup_best(query, |_| black_box(Some(1.0))).ok()
+    });
+    caller.time("best", &case.queries, |library, query| {
+        let instance = domain.instance(query);
+        library.lookup_best(query, |plan| domain.cost(plan, &instance)).ok()
+    });
     caller.times
 }

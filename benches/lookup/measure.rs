@@ -69,6 +69,8 @@ pub fn measure<D: Domain, const N: usize>(timer: &mut Timer, case: &Case<D::Plan
     let table = CellTable::new(case).map_or(f64::NAN, |table| {
         timer.per_query(name, "table", queries, |batch| ask_each(batch, |query| case.plan(table.find(query))))
     });
+    // The peers have just pushed the library out of the caches.
+    ask_each(queries, lookup);
     let mut singles: Vec<_> = queries.iter().map(|&query| time(|| lookup(black_box(&query)))).collect();
     let mut empty: Vec<_> = queries.iter().map(|_| time(|| ())).collect();
 

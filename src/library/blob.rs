@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
-use super::{LoadError, SaveError};
+use super::{LoadError, SaveError, plan_map::Contents};
 use crate::{
     WorldId,
     encoding::{decode, encode},
@@ -27,7 +27,9 @@ pub(super) struct Body<'a> {
     world_digest: [u8; 16],
     pub(super) plan_shape: [u8; 8],
     #[serde(borrow)]
-    pub(super) map: Section<'a>,
+    pub(super) contents: Contents<'a>,
+    #[serde(borrow)]
+    pub(super) short_lists: Section<'a>,
     #[serde(borrow)]
     pub(super) plans: Section<'a>,
 }
@@ -38,16 +40,23 @@ pub(super) struct Section<'a> {
     lz4_block: &'a [u8],
 }
 
-pub(super) fn write(world: WorldId, plan_shape: u64, map: &[u8], plans: &[u8]) -> Result<Vec<u8>, SaveError> {
-    if let Some(section) = [map, plans].into_iter().find(|section| section.len() > MAX_DECODED_BYTES) {
+pub(super) fn write(
+    world: WorldId,
+    plan_shape: u64,
+    contents: Contents<'_>,
+    lists: &[u8],
+    plans: &[u8],
+) -> Result<Vec<u8>, SaveError> {
+    if let Some(section) = [lists, plans].into_iter().find(|section| section.len() > MAX_DECODED_BYTES) {
         return Err(SaveError::TooLarge(section.len()));
     }
-    let [map_block, plans_block] = [map, plans].map(lz4_flex::block::compress);
+    let [lists_block, plans_block] = [lists, plans].map(lz4_flex::block::compress);
     let body = encode(&Body {
         world_name: world.name(),
         world_digest: world.digest().to_le_bytes(),
         plan_shape: plan_shape.to_le_bytes(),
-        map: Section { expanded_len: map.len() as u32, lz4_block: &map_block },
+        contents,
+        short_lists: Section { expanded_len: lists.len() as u32, lz4_block: &lists_block },
         plans: Section { expanded_len: plans.len() as u32, lz4_block: &plans_block },
     })?;
     let fields = [FORMAT_VERSION, (HEADER_BYTES + body.len()) as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
@@ -80,15 +89,21 @@ impl Body<'_> {
     }
 }
 
+/// Zeroed memory, or an error if the heap is too small for the library.
+pub(super) fn filled<T: Clone + Default>(len: usize) -> Result<Vec<T>, LoadError> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).map_err(|_| LoadError::OutOfMemory(len.saturating_mul(size_of::<T>())))?;
+    values.resize(len, T::default());
+    Ok(values)
+}
+
 impl Section<'_> {
     pub(super) fn expand(&self) -> Result<Vec<u8>, LoadError> {
         let len = self.expanded_len as usize;
         if len > MAX_DECODED_BYTES || len > self.lz4_block.len().saturating_mul(MAX_EXPANSION) {
             return Err(LoadError::corrupt(format_args!("a section claims {len} bytes, past the limit")));
         }
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(len).map_err(|_| LoadError::OutOfMemory(len))?;
-        bytes.resize(len, 0);
+        let mut bytes = filled(len)?;
         match lz4_flex::block::decompress_into(self.lz4_block, &mut bytes) {
             Ok(written) if written == len => Ok(bytes),
             _ => Err(LoadError::corrupt("a section does not expand to its stated length")),

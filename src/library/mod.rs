@@ -2,6 +2,8 @@
 
 mod audit;
 mod blob;
+#[cfg(feature = "builder")]
+mod draft;
 mod error;
 mod index;
 #[cfg(feature = "builder")]

@@ -42,7 +42,7 @@ impl<P> PlanLibrary<P> {
         if body.world() != world {
             return Err(LoadError::OtherWorld { expected: Box::new(world), found: Box::new(body.world()) });
         }
-        let map = PlanMap::from_body(&body)?;
+        let map = PlanMap::new(body.world(), body.contents, body.short_lists.expand()?)?;
         let names = map.space().names();
         if names != axes {
             let [expected, found] = [axes, &names].map(|names| names.iter().map(|&name| name.into()).collect());
@@ -64,7 +64,7 @@ impl<P> PlanLibrary<P> {
     where
         P: Serialize,
     {
-        blob::write(self.map.world(), shape_digest(&self.plans)?, &self.map.encode()?, &encode(&self.plans)?)
+        self.map.write(shape_digest(&self.plans)?, &encode(&self.plans)?)
     }
 
     /// A plan that was shown feasible throughout the instance's region.
@@ -91,9 +91,8 @@ impl<P> PlanLibrary<P> {
     ) -> Result<&P, Miss> {
         let (lists, list) = (&self.map.lists, self.map.locate(instance)?);
         let likely = lists.up_to(list, Group::RunnersUp);
-        let unlike = lists.up_to(list, Group::Unlike).skip(likely.len());
         cheapest(lists.answer(list).into_iter().chain(likely).filter_map(|id| self.plan(id)), &mut cost)
-            .or_else(|_| cheapest(unlike.filter_map(|id| self.plan(id)), &mut cost))
+            .or_else(|_| cheapest(lists.group(list, Group::Unlike).filter_map(|id| self.plan(id)), &mut cost))
     }
 
     /// The slow way out of a miss: costs every plan at this instance, and returns the cheapest feasible one.

@@ -1,15 +1,16 @@
 use alloc::{boxed::Box, vec::Vec};
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "builder")]
+pub(crate) use super::draft::{StoredMap, list_distances};
 use super::{
     Audit, LoadError, Miss, PlanId, SaveError, blob,
     index::Index,
     short_lists::{Group, ListOffset, ShortLists},
-    splits::region_boxes,
+    splits::{Nodes, Widths},
 };
 use crate::{
     Features, Point, Region, Space, WorldId,
-    encoding::{decode, encode},
     limits::{MAX_AXES, MAX_PLANS},
     space::CellBox,
 };
@@ -29,52 +30,39 @@ pub struct PlanMap {
     pub(super) lists: ShortLists,
     world: WorldId,
     space: Space,
-    splits: Box<[u8]>,
+    /// The regions as the blob stores them, to list them and to save them again.
+    regions: Box<[u8]>,
+    region_count: usize,
     plan_count: usize,
     solved_cells: Box<[u16]>,
     pub(crate) audit: Option<Audit>,
 }
 
-/// The map as a blob stores it.
+/// The map as a blob stores it, beside its short lists.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct StoredMap<'a> {
-    pub(crate) space: Space,
-    pub(crate) plan_count: u32,
-    pub(crate) splits: &'a [u8],
-    pub(crate) short_lists: &'a [u8],
-    /// For each region: 0 for the next list not yet used, or how many lists back from that one its list is.
-    pub(crate) region_lists: Vec<u32>,
+pub(super) struct Contents<'a> {
+    pub(super) space: Space,
+    pub(super) plan_count: u32,
+    pub(super) region_count: u32,
+    pub(super) regions: &'a [u8],
+    pub(super) grid_shifts: &'a [u8],
     /// The cell on each axis of each point where the solver was called.
-    pub(crate) solved_cells: Vec<u16>,
-    pub(crate) audit: Option<Audit>,
-}
-
-/// Turns each region's list number, where lists are numbered in order of first use, into its stored form.
-pub(crate) fn list_distances(numbers: impl Iterator<Item = usize>) -> Vec<u32> {
-    let mut unused = 0;
-    let distances = numbers.map(|number| {
-        let distance = unused - number;
-        unused += usize::from(distance == 0);
-        distance as u32
-    });
-    distances.collect()
+    pub(super) solved_cells: Vec<u16>,
+    pub(super) audit: Option<Audit>,
 }
 
 impl PlanMap {
     /// Opens a blob for any world and axes, without decoding its plans.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        Self::from_body(&blob::read(bytes)?)
-    }
-
-    pub(super) fn from_body(body: &blob::Body<'_>) -> Result<Self, LoadError> {
-        Self::from_stored(body.world(), decode(&body.map.expand()?).map_err(LoadError::corrupt)?)
+        let body = blob::read(bytes)?;
+        Self::new(body.world(), body.contents, body.short_lists.expand()?)
     }
 
     /// The one way to make a map, so a built library and a loaded one cannot differ.
-    pub(crate) fn from_stored(world: WorldId, stored: StoredMap<'_>) -> Result<Self, LoadError> {
-        let StoredMap { space, splits, mut region_lists, solved_cells, audit, .. } = stored;
+    pub(super) fn new(world: WorldId, contents: Contents<'_>, short_lists: Vec<u8>) -> Result<Self, LoadError> {
+        let Contents { space, regions, grid_shifts, solved_cells, audit, .. } = contents;
         space.validate().map_err(LoadError::corrupt)?;
-        let plan_count = stored.plan_count as usize;
+        let (plan_count, region_count) = (contents.plan_count as usize, contents.region_count as usize);
         if !world.is_valid() || !(1..=MAX_PLANS).contains(&plan_count) {
             return Err(LoadError::corrupt("it has no world, no plans, or more plans than the limit"));
         }
@@ -84,34 +72,26 @@ impl PlanMap {
         {
             return Err(LoadError::corrupt("a solved point lies outside the space"));
         }
-        let lists = ShortLists::new(stored.short_lists.to_vec(), plan_count);
-        resolve_lists(&mut region_lists, lists.offsets(plan_count)?)
-            .ok_or_else(|| LoadError::corrupt("the regions and the short lists do not match"))?;
-        let index = Index::new(&space, splits, region_lists)?;
-        Ok(Self {
-            index,
-            lists,
-            world,
-            space,
-            splits: splits.into(),
-            plan_count,
-            solved_cells: solved_cells.into(),
-            audit,
-        })
+        let lists = ShortLists::new(short_lists, plan_count);
+        let offsets = lists.offsets(plan_count)?;
+        let stream = Nodes::open(regions, Widths::new(last_cells.len(), offsets.len()), region_count)?;
+        let index = Index::new(&space, stream, region_count, grid_shifts, &offsets)?;
+        let (regions, solved_cells) = (regions.into(), solved_cells.into());
+        Ok(Self { index, lists, world, space, regions, region_count, plan_count, solved_cells, audit })
     }
 
-    pub(super) fn encode(&self) -> Result<Vec<u8>, SaveError> {
-        let offsets = self.lists.offsets(self.plan_count).unwrap_or_default();
-        let numbers = self.region_lists().map(|(_, list)| offsets.partition_point(|&offset| offset < list));
-        Ok(encode(&StoredMap {
+    /// The blob of this map and these encoded plans.
+    pub(super) fn write(&self, plan_shape: u64, plans: &[u8]) -> Result<Vec<u8>, SaveError> {
+        let contents = Contents {
             space: self.space.clone(),
             plan_count: self.plan_count as u32,
-            splits: &self.splits,
-            short_lists: self.lists.bytes(),
-            region_lists: list_distances(numbers),
+            region_count: self.region_count as u32,
+            regions: &self.regions,
+            grid_shifts: &self.index.grid_shifts(),
             solved_cells: self.solved_cells.to_vec(),
             audit: self.audit,
-        })?)
+        };
+        blob::write(self.world, plan_shape, contents, self.lists.bytes(), plans)
     }
 
     /// The id of the plan that [`PlanLibrary::lookup`](crate::PlanLibrary::lookup) returns.
@@ -145,11 +125,16 @@ impl PlanMap {
         }
         let mut values = [0.0; MAX_AXES];
         for (axis, (value, described)) in values.iter_mut().zip(axes).enumerate() {
-            *value = described.wrap(feature(axis));
-            match self.index.quantizer(axis) {
-                Some(quantizer) if quantizer.accepts(*value) => {}
-                Some(quantizer) if quantizer.spans(*value) => return Err(Miss::BetweenValues { axis }),
-                _ if value.is_nan() => return Err(Miss::NotANumber { axis }),
+            let quantizer = self.index.quantizer(axis).ok_or(Miss::NoPlanKnown)?;
+            *value = feature(axis);
+            if quantizer.accepts(*value) {
+                continue;
+            }
+            *value = described.wrap(*value);
+            match *value {
+                value if quantizer.accepts(value) => {}
+                value if quantizer.spans(value) => return Err(Miss::BetweenValues { axis }),
+                value if value.is_nan() => return Err(Miss::NotANumber { axis }),
                 _ => return Err(Miss::OutsideAxis { axis }),
             }
         }
@@ -158,16 +143,11 @@ impl PlanMap {
 
     /// Every region with its answer or its miss. The regions cover the space and share no point.
     pub fn regions(&self) -> impl Iterator<Item = (Region, Result<PlanId, Miss>)> {
-        self.region_lists().map(|(region, list)| (region, self.lists.answer(list)))
-    }
-
-    /// The index is the only record of which list a region has, which saves four bytes a region.
-    fn region_lists(&self) -> impl Iterator<Item = (Region, ListOffset)> {
-        region_boxes(&self.space, &self.splits).filter_map(|cells| {
-            let region = self.space.region(&cells);
-            let list = self.locate(region.min()).ok()?;
-            Some((region, list))
-        })
+        // Neither step fails: both passed when the map was made.
+        let offsets = self.lists.offsets(self.plan_count).unwrap_or_default();
+        let stream = Nodes::open(&self.regions, Widths::new(self.space.axes().len(), offsets.len()), self.region_count);
+        let regions = stream.into_iter().flat_map(|stream| stream.regions(CellBox::whole(&self.space)));
+        regions.map(move |(cells, list)| (self.space.region(&cells), self.lists.answer(offsets[list])))
     }
 
     /// Where the build called the solver, as the centre of each point's cell.
@@ -199,7 +179,7 @@ impl PlanMap {
 
     /// The number of regions, with or without an answer.
     pub fn region_count(&self) -> usize {
-        self.splits.len().div_ceil(2)
+        self.region_count
     }
 
     /// The build's audit, or `None` if it was not audited.
@@ -209,22 +189,11 @@ impl PlanMap {
 
     /// Heap bytes that the regions and their index take, beside plans and short lists.
     pub fn index_bytes(&self) -> usize {
-        self.index.heap_bytes() + self.splits.len() + size_of_val(&*self.solved_cells)
+        self.index.heap_bytes() + self.regions.len() + size_of_val(&*self.solved_cells)
     }
 
     /// Heap bytes that the short lists take.
     pub fn short_list_bytes(&self) -> usize {
         self.lists.bytes().len()
     }
-}
-
-/// Replaces each region's stored distance with the offset of its list. Every list must be used.
-fn resolve_lists(region_lists: &mut [u32], offsets: Vec<ListOffset>) -> Option<()> {
-    let mut unused = 0usize;
-    for list in region_lists {
-        let distance = *list as usize;
-        *list = *offsets.get(unused.checked_sub(distance)?)?;
-        unused += usize::from(distance == 0);
-    }
-    (unused == offsets.len()).then_some(())
 }

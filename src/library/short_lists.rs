@@ -1,6 +1,7 @@
 //! What each region knows: its answer and the other plans worth trying.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::{LoadError, Miss, PlanId};
 use crate::limits::MAX_SHORT_LIST;
@@ -62,16 +63,19 @@ impl ShortLists {
     /// Where each list starts, once it is checked to be whole and to name only plans that exist.
     pub(super) fn offsets(&self, plan_count: usize) -> Result<Vec<ListOffset>, LoadError> {
         let mut offsets = Vec::new();
-        let mut offset = 0;
+        let (mut offset, mut plans_needed) = (0, 0);
         while (offset as usize) < self.bytes.len() {
-            let (lengths, _) = self.groups(offset).ok_or_else(|| LoadError::corrupt("a short list is cut short"))?;
-            let len: usize = lengths.iter().sum();
-            let known = self.answer(offset).into_iter().chain(self.up_to(offset, Group::Unlike));
-            if len > MAX_SHORT_LIST || known.max().is_some_and(|plan| plan.index() >= plan_count) {
-                return Err(LoadError::corrupt("a short list is too long, or names a plan that does not exist"));
+            let ids = self.ids(offset, 0..GROUPS);
+            if ids.end > self.bytes.len() || ids.len() > MAX_SHORT_LIST * self.id_bytes {
+                return Err(LoadError::corrupt("a short list is cut short, or too long"));
             }
+            let needed_by_answer = self.answer(offset).map_or(0, |plan| plan.0 + 1);
             offsets.push(offset);
-            offset += (GROUPS + (1 + len) * self.id_bytes) as u32;
+            offset = ids.end as ListOffset;
+            plans_needed = self.plans(ids).fold(plans_needed.max(needed_by_answer), |most, plan| most.max(plan.0 + 1));
+        }
+        if plans_needed as usize > plan_count {
+            return Err(LoadError::corrupt("a short list names a plan that does not exist"));
         }
         Ok(offsets)
     }
@@ -98,20 +102,37 @@ impl ShortLists {
 
     /// The plans beside the answer, from the first group to the end of `last`.
     #[inline]
-    pub(super) fn up_to(&self, offset: ListOffset, last: Group) -> impl ExactSizeIterator<Item = PlanId> + '_ {
-        let (lengths, ids) = self.groups(offset).unwrap_or_default();
-        let len = lengths[..=last as usize].iter().sum();
-        let width = self.id_bytes;
-        (0..len).map(move |nth| {
-            let id = ids.get(nth * width..(nth + 1) * width).unwrap_or_default();
-            PlanId(id.iter().rfold(0, |id, &byte| id << 8 | u32::from(byte)))
-        })
+    pub(super) fn up_to(&self, offset: ListOffset, last: Group) -> impl Iterator<Item = PlanId> + '_ {
+        self.plans(self.ids(offset, 0..last as usize + 1))
     }
 
+    /// The plans of one group.
     #[inline]
-    fn groups(&self, offset: ListOffset) -> Option<([usize; GROUPS], &[u8])> {
-        let (lengths, rest) = self.bytes.get(offset as usize + self.id_bytes..)?.split_first_chunk::<GROUPS>()?;
-        let lengths = lengths.map(usize::from);
-        Some((lengths, rest.get(..lengths.iter().sum::<usize>() * self.id_bytes)?))
+    pub(super) fn group(&self, offset: ListOffset, group: Group) -> impl Iterator<Item = PlanId> + '_ {
+        self.plans(self.ids(offset, group as usize..group as usize + 1))
+    }
+
+    /// The bytes that hold these groups' plans. They end past the last list if this one is cut short.
+    #[inline(always)]
+    fn ids(&self, offset: ListOffset, groups: Range<usize>) -> Range<usize> {
+        let start = offset as usize + self.id_bytes + GROUPS;
+        let lengths: [u8; GROUPS] =
+            self.bytes.get(start - GROUPS..start).and_then(|bytes| bytes.try_into().ok()).unwrap_or_default();
+        let after = |groups: usize| {
+            start + lengths.iter().take(groups).map(|&len| usize::from(len)).sum::<usize>() * self.id_bytes
+        };
+        after(groups.start)..after(groups.end)
+    }
+
+    #[inline(always)]
+    fn plans(&self, ids: Range<usize>) -> impl Iterator<Item = PlanId> + '_ {
+        // The group lengths come before the ids, so each id is the top of a four-byte word, whatever its width.
+        let mut rest = self.bytes.get(ids.start + self.id_bytes - 4..ids.end).unwrap_or_default();
+        let width = self.id_bytes;
+        core::iter::from_fn(move || {
+            let word = u32::from_le_bytes(*rest.first_chunk()?);
+            rest = rest.get(width..)?;
+            Some(PlanId(word >> (32 - 8 * width)))
+        })
     }
 }

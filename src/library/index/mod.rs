@@ -1,24 +1,29 @@
 //! From a point to its region's short list: a coarse grid, then a packed R-tree.
 //!
 //! Regions never overlap, so neither do the children of a node, and a query makes one descent with no stack. A node
-//! keeps only its children's lower corners: in the order of the splits, the last child whose corner is at or below
+//! keeps only its children's upper corners: in the order of the splits, the first child whose corner is at or above
 //! the point holds it.
 
 mod grid;
 mod pack;
-mod tree;
+#[cfg(feature = "builder")]
+mod shifts;
 
 use alloc::{boxed::Box, vec::Vec};
 use wide::i16x16;
 
-use super::{LoadError, short_lists::ListOffset};
+use super::{LoadError, blob::filled, short_lists::ListOffset, splits::Nodes};
 use crate::{
     Space,
     limits::MAX_AXES,
     space::{CellBox, Quantizer},
 };
 
-/// Corners that one vector compare tests. The first child needs no corner, so a node has up to 17 children.
+use grid::{Grid, GridAxis};
+#[cfg(feature = "builder")]
+pub(super) use shifts::choose_shifts;
+
+/// Corners that one vector compare tests. The last child needs no corner, so a node has up to 17 children.
 const LANES: usize = 16;
 
 /// Points at a short list or at a node.
@@ -44,9 +49,7 @@ fn node_reach(axes: usize) -> usize {
 #[derive(Clone, Debug)]
 struct IndexedAxis {
     quantizer: Quantizer,
-    /// Low bits of a cell that the grid ignores.
-    grid_shift: u32,
-    grid_stride: u32,
+    grid: GridAxis,
 }
 
 #[derive(Clone, Debug)]
@@ -58,21 +61,24 @@ pub(super) struct Index {
 }
 
 impl Index {
-    /// Checks the splits and packs them. `lists` has each region's short list, in order.
-    pub(super) fn new(space: &Space, splits: &[u8], lists: Vec<ListOffset>) -> Result<Self, LoadError> {
+    /// Checks the splits and packs them. `lists` has the offset of each short list, by its number.
+    pub(super) fn new(
+        space: &Space,
+        stream: Nodes<'_>,
+        regions: usize,
+        grid_shifts: &[u8],
+        lists: &[ListOffset],
+    ) -> Result<Self, LoadError> {
         let whole = CellBox::whole(space);
-        let tree = tree::Tree::parse(&whole, splits, lists)?;
-        let layout = grid::Layout::choose(&tree, &whole);
-        let mut packer = pack::Packer::new(tree, whole.first.len());
-        let grid = layout.fill(&mut packer, whole);
-        let axes = (space.axes().iter().zip(layout.shifts).zip(layout.strides))
-            .map(|((axis, grid_shift), grid_stride)| IndexedAxis {
-                quantizer: axis.quantizer(),
-                grid_shift,
-                grid_stride,
-            })
-            .collect();
-        Ok(Self { axes, grid, nodes: packer.finish() })
+        let mut grid = Grid::new(&whole, grid_shifts, regions)?;
+        let nodes = pack::Packer::pack(&whole, stream, regions, lists, &mut grid)?;
+        let axes =
+            space.axes().iter().zip(grid.axes).map(|(axis, grid)| IndexedAxis { quantizer: axis.quantizer(), grid });
+        Ok(Self { axes: axes.collect(), grid: grid.entries.into(), nodes: nodes.into() })
+    }
+
+    pub(super) fn grid_shifts(&self) -> Vec<u8> {
+        self.axes.iter().map(|axis| axis.grid.shift as u8).collect()
     }
 
     /// The short list at a point, or `None` unless there are `count` axes and each accepts its value.
@@ -93,7 +99,7 @@ impl Index {
                 return None;
             }
             *cell = axis.quantizer.cell(value);
-            entry += (u32::from(*cell) >> (axis.grid_shift & 31)) * axis.grid_stride;
+            entry += (u32::from(*cell) >> (axis.grid.shift & 31)) * axis.grid.stride;
         }
         let mut link = *self.grid.get(entry as usize)?;
         while link < FIRST_LIST {
@@ -106,14 +112,13 @@ impl Index {
     fn child(&self, link: Link, cells: &[u16]) -> Option<Link> {
         let (start, corners) = (link as usize / LANES, link as usize % LANES + 1);
         let node = self.nodes.get(start..start + node_reach(cells.len()))?;
-        let mut above = i16x16::ZERO;
+        let mut beyond = i16x16::ZERO;
         for (axis, &cell) in cells.iter().enumerate() {
             let bounds = i16x16::from_array(*node.get(axis * corners..)?.first_chunk()?);
-            above |= bounds.simd_gt(i16x16::splat(lane(cell)));
+            beyond |= i16x16::splat(lane(cell)).simd_gt(bounds);
         }
-        // Lanes past the node's corners hold whatever follows them.
-        let at_or_below = !above.to_bitmask() & (0xFFFF >> (LANES - corners));
-        let child = (at_or_below << 1 | 1).ilog2() as usize;
+        // Lanes past the node's corners hold whatever follows them, so the last child's bit is set by hand.
+        let child = (!beyond.to_bitmask() | 1 << corners).trailing_zeros() as usize;
         let &[low, high] = node.get(cells.len() * corners + 2 * child..)?.first_chunk()?;
         Some(u32::from(low as u16) | u32::from(high as u16) << 16)
     }

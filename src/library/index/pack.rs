@@ -1,96 +1,168 @@
-//! Gathers the splits of a subtree, up to 16 at a time, into nodes.
+//! Checks the splits, fills the grid and packs the nodes from the bottom up, all in one pass.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 
-use super::{LANES, Link, lane, node_reach, tree::Tree};
+use super::{
+    FIRST_LIST, LANES, Link, filled,
+    grid::{AxisSet, Grid},
+    lane, node_reach,
+};
+use crate::{
+    LoadError,
+    library::{
+        short_lists::ListOffset,
+        splits::{Node, Nodes},
+    },
+    limits::MAX_AXES,
+    space::CellBox,
+};
 
-pub(super) struct Packer {
-    tree: Tree,
+const MAX_CHILDREN: usize = LANES + 1;
+
+pub(super) struct Packer<'a> {
+    stream: Nodes<'a>,
+    lists: &'a [ListOffset],
     axes: usize,
+    /// The box being read.
+    first: [u16; MAX_AXES],
+    last: [u16; MAX_AXES],
+    /// The regions and nodes that have no parent yet, in order: `waiting` of them.
+    links: Vec<[i16; 2]>,
+    /// Their upper corners, in one row for each axis. A row is as long as `links`.
+    corners: Vec<i16>,
+    waiting: usize,
     nodes: Vec<i16>,
+    /// The words of `nodes` that are written.
+    used: usize,
+    grid: &'a mut Grid,
 }
 
-/// The node being written, and how many of its children are done.
-struct Node {
-    start: usize,
-    corners: usize,
-    children: usize,
-}
-
-impl Packer {
-    pub(super) fn new(tree: Tree, axes: usize) -> Self {
-        // Each split gives one corner and one link, and a node one more link.
-        let nodes = Vec::with_capacity(tree.splits.len() * (axes + 3) + node_reach(axes));
-        Self { tree, axes, nodes }
-    }
-
-    pub(super) fn tree(&self) -> &Tree {
-        &self.tree
-    }
-
-    /// Packs the subtree whose lower corner is `corner`, and returns its link in the index.
-    #[inline]
-    pub(super) fn pack(&mut self, subtree: Link, corner: &mut [u16]) -> Link {
-        match self.tree.split(subtree) {
-            Some(split) => self.pack_node(subtree, split.regions as usize - 1, corner),
-            None => subtree,
+impl<'a> Packer<'a> {
+    /// Fills the grid, and returns the nodes.
+    pub(super) fn pack(
+        whole: &CellBox,
+        stream: Nodes<'a>,
+        regions: usize,
+        lists: &'a [ListOffset],
+        grid: &'a mut Grid,
+    ) -> Result<Vec<i16>, LoadError> {
+        let axes = whole.last.len();
+        let mut last = [0; MAX_AXES];
+        last[..axes].copy_from_slice(&whole.last);
+        // Each level of splits keeps at most one node's children waiting. Copies run up to a node past the end.
+        let levels: usize = whole.last.iter().map(|last| (u16::BITS - last.leading_zeros()) as usize).sum();
+        let row = regions.min((levels + 1) * MAX_CHILDREN) + MAX_CHILDREN + 1;
+        let (links, corners) = (filled(row)?, filled(axes * row)?);
+        // A region takes at most a corner and a link. A node below another takes one more link, for 8 regions or more.
+        let nodes = filled(regions * (axes + 2) + regions / 4 + node_reach(axes))?;
+        let first = [0; MAX_AXES];
+        let wide =
+            (0..axes).filter(|&axis| u32::from(last[axis]) >> grid.axes[axis].shift > 0).map(|axis| 1 << axis).sum();
+        let mut packer = Self { stream, lists, axes, first, last, links, corners, waiting: 0, nodes, used: 0, grid };
+        if packer.cover(0, wide).is_none() || !packer.stream.is_finished() {
+            return Err(LoadError::corrupt("the splits do not divide the space, or name a list that does not exist"));
         }
+        packer.nodes.truncate(packer.used + node_reach(axes));
+        Ok(packer.nodes)
     }
 
-    pub(super) fn finish(mut self) -> Box<[i16]> {
-        drop(self.tree);
-        self.nodes.resize(self.nodes.len() + node_reach(self.axes), 0);
-        self.nodes.into_boxed_slice()
-    }
-
-    fn pack_node(&mut self, root: Link, splits: usize, corner: &mut [u16]) -> Link {
-        if splits <= LANES {
-            // Splits are in postorder, so a subtree's come just before its root.
-            let root = root as usize;
-            self.tree.splits[root + 1 - splits..=root].iter_mut().for_each(|split| split.inside_node = true);
-        } else {
-            self.mark_largest_splits(root);
-        }
-        let mut node = Node { start: self.nodes.len(), corners: splits.min(LANES), children: 0 };
-        self.nodes.resize(node.start + node.corners * (self.axes + 2) + 2, 0);
-        self.write_children(root, corner, &mut node);
-        (node.start * LANES + node.corners - 1) as Link
-    }
-
-    /// Opens the child with the most regions until the node is full, which keeps the tree shallow.
-    fn mark_largest_splits(&mut self, root: Link) {
-        let mut children = [0u64; LANES + 1];
-        children[0] = root.into();
-        for opened in 0..LANES {
-            let largest = (0..=opened).max_by_key(|&child| children[child]).unwrap_or(0);
-            let split = &mut self.tree.splits[children[largest] as Link as usize];
-            split.inside_node = true;
-            let halves = split.halves;
-            [children[largest], children[opened + 1]] = halves
-                .map(|half| self.tree.split(half).map_or(0, |split| u64::from(split.regions) << 32 | u64::from(half)));
-        }
-    }
-
-    fn write_children(&mut self, root: Link, corner: &mut [u16], node: &mut Node) {
-        let split = self.tree.splits[root as usize];
-        let axis = usize::from(split.axis);
-        self.write_half(split.halves[0], corner, node);
-        let start = core::mem::replace(&mut corner[axis], split.cut);
-        for (axis, &cell) in corner.iter().enumerate() {
-            self.nodes[node.start + axis * node.corners + node.children - 1] = lane(cell);
-        }
-        self.write_half(split.halves[1], corner, node);
-        corner[axis] = start;
-    }
-
+    /// Reads a subtree whose box is made of whole grid entries: `entry`, and more along the axes in `wide`.
     #[inline(always)]
-    fn write_half(&mut self, half: Link, corner: &mut [u16], node: &mut Node) {
-        if self.tree.split(half).is_some_and(|split| split.inside_node) {
-            return self.write_children(half, corner, node);
-        }
-        let link = self.pack(half, corner);
-        let at = node.start + self.axes * node.corners + 2 * node.children;
-        self.nodes[at..at + 2].copy_from_slice(&[link as i16, (link >> 16) as i16]);
-        node.children += 1;
+    fn cover(&mut self, entry: usize, wide: AxisSet) -> Option<()> {
+        let link = match self.stream.next()? {
+            Node::Region(list) => FIRST_LIST + self.lists.get(list)?,
+            Node::Split(axis) if wide >> axis & 1 == 1 => return self.cover_halves(axis, entry, wide),
+            Node::Split(axis) => self.pack_subtree(axis)?,
+        };
+        self.grid.fill(link, entry, wide, &self.first, &self.last);
+        Some(())
     }
+
+    /// Each level uses up a bit of an axis, so this and `gather_halves` recurse at most 16 deep for each axis.
+    fn cover_halves(&mut self, axis: usize, entry: usize, wide: AxisSet) -> Option<()> {
+        let (first, last, along) = (*self.first.get(axis)?, self.last[axis], *self.grid.axes.get(axis)?);
+        let cut = CellBox::cut_between(first, last)?;
+        let wide_over = |cells: u16| wide ^ AxisSet::from(along.further(cells) == 0) << axis;
+        self.last[axis] = cut - 1;
+        self.cover(entry, wide_over(cut - 1 - first))?;
+        (self.first[axis], self.last[axis]) = (cut, last);
+        self.cover(entry + along.further(cut - first) * along.stride as usize, wide_over(last - cut))?;
+        self.first[axis] = first;
+        Some(())
+    }
+
+    #[inline(never)]
+    fn pack_subtree(&mut self, axis: usize) -> Option<Link> {
+        self.gather_halves(axis)?;
+        let children = core::mem::take(&mut self.waiting);
+        Some(self.write_node(0, children))
+    }
+
+    /// Reads a subtree below the grid, and leaves it waiting as at most one node's children.
+    #[inline(always)]
+    fn gather(&mut self) -> Option<()> {
+        match self.stream.next()? {
+            Node::Split(axis) => self.gather_halves(axis),
+            Node::Region(list) => {
+                *self.links.get_mut(self.waiting)? = words(FIRST_LIST + self.lists.get(list)?);
+                for (axis, &cell) in self.last.iter().enumerate().take(self.axes) {
+                    self.corners[axis * self.links.len() + self.waiting] = lane(cell);
+                }
+                self.waiting += 1;
+                Some(())
+            }
+        }
+    }
+
+    fn gather_halves(&mut self, axis: usize) -> Option<()> {
+        let (first, last) = (*self.first.get(axis)?, self.last[axis]);
+        let cut = CellBox::cut_between(first, last)?;
+        let lower = self.waiting;
+        self.last[axis] = cut - 1;
+        self.gather()?;
+        let upper = self.waiting;
+        (self.first[axis], self.last[axis]) = (cut, last);
+        self.gather()?;
+        self.first[axis] = first;
+        if self.waiting - lower > MAX_CHILDREN {
+            self.shrink(lower, upper);
+        }
+        Some(())
+    }
+
+    /// Makes a node of the larger half, until both halves fit in one. Large regions then stay near the top.
+    #[inline(never)]
+    fn shrink(&mut self, lower: usize, mut upper: usize) {
+        while self.waiting - lower > MAX_CHILDREN {
+            let (from, to) = if self.waiting - upper >= upper - lower { (upper, self.waiting) } else { (lower, upper) };
+            // The node takes over its last child's corner, and moves down with whatever follows it.
+            self.links[to - 1] = words(self.write_node(from, to - from));
+            self.links.copy_within(to - 1..to + MAX_CHILDREN, from);
+            for row in self.corners.chunks_exact_mut(self.links.len()) {
+                row.copy_within(to - 1..to + MAX_CHILDREN, from);
+            }
+            self.waiting -= to - from - 1;
+            upper = upper.min(from + 1);
+        }
+    }
+
+    /// Copies have a full node's length, which takes no branch. The next copy overwrites the excess.
+    #[inline(always)]
+    fn write_node(&mut self, from: usize, children: usize) -> Link {
+        let (start, corners) = (self.used, children - 1);
+        let node = &mut self.nodes[start..start + node_reach(self.axes)];
+        for axis in 0..self.axes {
+            let row = &self.corners[axis * self.links.len() + from..][..LANES];
+            node[axis * corners..][..LANES].copy_from_slice(row);
+        }
+        let links = self.links[from..from + MAX_CHILDREN].as_flattened();
+        node[self.axes * corners..][..2 * MAX_CHILDREN].copy_from_slice(links);
+        self.used += self.axes * corners + 2 * children;
+        (start * LANES + corners - 1) as Link
+    }
+}
+
+#[inline(always)]
+fn words(link: Link) -> [i16; 2] {
+    [link as i16, (link >> 16) as i16]
 }
