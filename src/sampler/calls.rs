@@ -39,20 +39,21 @@ impl<D: Domain> Calls for SolverCalls<'_, D> {
     }
 
     fn solve(&mut self, points: &[Point], threads: &Threads) -> Result<Vec<Outcome>, BuildError> {
-        let results = threads.map(points, |point| {
+        // A fault in the domain or the plan type ends the build, so the rest of the batch would be wasted.
+        let results = threads.try_map(points, |point| {
             let instance = self.plans.domain.instance(point);
-            Ok(match self.call(&instance, point) {
-                Ok(Some(plan)) => (self.plans.check(plan, &instance, point, f64::INFINITY)?)
-                    .ok_or(Outcome::Failed(SolverError::InfeasiblePlan)),
-                Ok(None) => Err(Outcome::NoPlan),
-                Err(failure) => Err(Outcome::Failed(failure)),
-            })
+            let result = match self.call(&instance, point) {
+                Ok(Some(plan)) => (self.plans.check(plan, &instance, point, f64::INFINITY))
+                    .map(|checked| checked.ok_or(Outcome::Failed(SolverError::InfeasiblePlan))),
+                Ok(None) => Ok(Err(Outcome::NoPlan)),
+                Err(failure) => Ok(Err(Outcome::Failed(failure))),
+            };
+            self.plans.check_costs().and(result)
+        })?;
+        let outcomes = results.into_iter().map(|result| {
+            let priced = result.map(|checked| self.plans.admit(checked));
+            priced.map_or_else(|outcome| outcome, |(plan, cost)| Outcome::Solved { plan, cost })
         });
-        self.plans.check_costs()?;
-        let outcomes = results.into_iter().map(|result: Result<_, BuildError>| {
-            let priced = result?.map(|checked| self.plans.admit(checked));
-            Ok(priced.map_or_else(|outcome| outcome, |(plan, cost)| Outcome::Solved { plan, cost }))
-        });
-        outcomes.collect()
+        Ok(outcomes.collect())
     }
 }

@@ -39,6 +39,8 @@ pub enum AxisKind {
 
 impl Axis {
     /// Whole numbers. Each has its own cell, unless there are more than 65,536 of them.
+    ///
+    /// Past ±2^24, pass features as integers or `f64`: an `f32` would arrive as another whole number.
     pub fn int(name: impl Into<String>, range: RangeInclusive<i64>) -> Self {
         let (min, max) = range.into_inner();
         Self::new(name, AxisKind::Int { min, max })
