@@ -8,7 +8,10 @@ use alloc::{
     string::{String, ToString},
     vec::Vec,
 };
-use bincode::{config::standard, error::DecodeError};
+use bincode::{
+    config::standard,
+    error::{DecodeError, EncodeError},
+};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use digest::{content_digest, shape_digest};
@@ -23,6 +26,8 @@ pub(crate) enum EncodingError {
     LeftOver(usize),
     #[error("the type needs a self-describing format, as serde_json::Value and #[serde(tag, untagged or flatten)] do")]
     NeedsSelfDescription,
+    #[error("the type writes a sequence or map without giving its length first, as #[serde(flatten)] does")]
+    UnknownLength,
     #[error("the bytes hold a value that the type does not have")]
     InvalidValue,
     #[error("{0}")]
@@ -36,7 +41,11 @@ impl serde::ser::Error for EncodingError {
 }
 
 pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>, EncodingError> {
-    bincode::serde::encode_to_vec(value, standard()).map_err(|error| EncodingError::Refused(error.to_string()))
+    bincode::serde::encode_to_vec(value, standard()).map_err(|error| match error {
+        EncodeError::Serde(_) => EncodingError::UnknownLength,
+        EncodeError::OtherString(message) => EncodingError::Refused(message),
+        other => EncodingError::Refused(other.to_string()),
+    })
 }
 
 /// Decodes exactly these bytes, within the limits on memory and nesting.

@@ -109,13 +109,13 @@ impl<D: Domain> Plans for DomainPlans<'_, D> {
     }
 
     fn repair(&mut self, jobs: &[(PlanId, Point)], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError> {
-        let repaired = threads.map(jobs, |(plan, point)| {
+        let repaired = threads.try_map(jobs, |(plan, point)| {
             let (plan, instance) = (self.plan(*plan), self.domain.instance(point));
             let Some(repaired) = self.domain.repair(plan, &instance) else { return Ok(None) };
             let limit = self.cost(plan, &instance, point).map_or(f64::INFINITY, |cost| cost - ROUNDING * cost.abs());
             self.check(repaired, &instance, point, limit)
-        });
-        repaired.into_iter().map(|checked| Ok(checked?.map(|checked| self.admit(checked)))).collect()
+        })?;
+        Ok(repaired.into_iter().map(|checked| checked.map(|checked| self.admit(checked))).collect())
     }
 
     fn check_costs(&self) -> Result<(), BuildError> {

@@ -1,4 +1,5 @@
 use rayon::prelude::*;
+use std::sync::{Mutex, PoisonError};
 
 use super::BuildError;
 
@@ -16,7 +17,7 @@ impl Threads {
     }
 
     pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        self.collect(items, work)
+        self.collect(items.len(), &|index| work(&items[index]))
     }
 
     /// Starts no more work once some has failed.
@@ -25,16 +26,29 @@ impl Threads {
         items: &[T],
         work: impl Fn(&T) -> Result<R, BuildError> + Sync,
     ) -> Result<Vec<R>, BuildError> {
-        self.collect(items, work)
+        // Results hold plans. They wait in slots so that rayon is not compiled again for each plan type.
+        let slots: Vec<Mutex<Option<R>>> = items.iter().map(|_| Mutex::default()).collect();
+        self.try_each(items.len(), &|index| {
+            *slots[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(work(&items[index])?);
+            Ok(())
+        })?;
+        Ok(slots.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect())
     }
 
-    fn collect<T: Sync, R: Send, C: FromParallelIterator<R> + Send>(
-        &self,
-        items: &[T],
-        work: impl Fn(&T) -> R + Sync,
-    ) -> C {
-        // Jobs are uneven, so keep the runs that a thread takes short.
-        let run = (items.len() / 1024).max(1);
-        self.0.install(|| items.par_iter().with_max_len(run).map(&work).collect())
+    fn collect<R: Send>(&self, count: usize, work: &(dyn Fn(usize) -> R + Sync)) -> Vec<R> {
+        self.0.install(|| indices(count).map(work).collect())
     }
+
+    fn try_each(
+        &self,
+        count: usize,
+        work: &(dyn Fn(usize) -> Result<(), BuildError> + Sync),
+    ) -> Result<(), BuildError> {
+        self.0.install(|| indices(count).try_for_each(work))
+    }
+}
+
+/// Jobs are uneven, so the runs that a thread takes are kept short.
+fn indices(count: usize) -> impl IndexedParallelIterator<Item = usize> {
+    (0..count).into_par_iter().with_max_len((count / 1024).max(1))
 }

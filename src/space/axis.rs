@@ -47,6 +47,9 @@ impl Axis {
     }
 
     /// Real numbers, cut into 1 to 65,536 equal cells. A library gives one answer throughout a cell.
+    ///
+    /// An end that rounds outwards as `f32` takes the axis with it: `0.0..=0.1` reaches 0.10000000149, and so do
+    /// the regions that [`holds_over`](crate::Domain::holds_over) sees.
     pub fn real(name: impl Into<String>, range: RangeInclusive<f64>, cells: u32) -> Self {
         let (min, max) = range.into_inner();
         Self::new(name, AxisKind::Real { min, max, cells })
