@@ -1,0 +1,19 @@
+//! The runtime and the builder, through the public interface and against brute force.
+#![cfg(feature = "builder")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bad_input;
+mod budget;
+mod feasibility;
+mod loading;
+mod lookup;
+mod misses;
+mod plan_types;
+mod quality;
+mod repeatability;
+mod report;
+mod solvers;
+mod space;
+mod world;

@@ -1,0 +1,31 @@
+//! Toy domains and brute-force oracles. Include with `#[path = "../support/mod.rs"] mod support;`.
+#![allow(dead_code, reason = "each test binary uses a part")]
+
+pub mod random;
+pub mod toy;
+pub mod toys;
+
+use planlib::{BuildError, Builder, Domain, PlanLibrary};
+use serde::{Serialize, de::DeserializeOwned};
+
+/// The library as a controller gets it: saved, and loaded again.
+pub fn reloaded<P: Serialize + DeserializeOwned>(library: &PlanLibrary<P>) -> PlanLibrary<P> {
+    PlanLibrary::from_bytes(&library.to_bytes().unwrap(), library.map().world(), &library.space().names()).unwrap()
+}
+
+/// The error of a build that must fail.
+#[track_caller]
+pub fn refusal<D: Domain>(builder: Builder<'_, D>) -> BuildError {
+    match builder.build() {
+        Ok(built) => panic!("the build should have failed:\n{}", built.report),
+        Err(error) => error,
+    }
+}
+
+#[track_caller]
+pub fn assert_mentions(message: impl ToString, parts: &[&str]) {
+    let message = message.to_string();
+    for part in parts {
+        assert!(message.contains(part), "{message:?} does not mention {part:?}");
+    }
+}

@@ -1,0 +1,31 @@
+//! Small domains whose right answers are plain to see.
+
+use planlib::Axis;
+
+use super::toy::{Plan, Toy};
+
+/// The smallest box, of 20, 40 or 80 cm, that fits a parcel. It has no `holds_over`.
+pub fn parcels(axis: Axis) -> Toy<u32> {
+    Toy::new([axis], [20, 40, 80], |&size, cm| (cm[0] <= size.into()).then_some(size.into()))
+}
+
+/// [`parcels`], with an exact `holds_over`.
+pub fn proven_parcels(axis: Axis) -> Toy<u32> {
+    parcels(axis).holding(|&size, region| region.max()[0] <= size.into())
+}
+
+/// The nearest of 12 depots, on a square grid with the axes "x" and "y". It has no `holds_over`.
+pub fn depots(side: i64) -> Toy<(i64, i64)> {
+    let depots = (0..12).map(|depot| ((depot * 37 + 5) % 97 * side / 97, (depot * depot * 53 + 11) % 89 * side / 89));
+    Toy::new(grid(side), depots, |&(x, y), at| Some((at[0] - x as f64).hypot(at[1] - y as f64)))
+}
+
+pub fn grid(side: i64) -> [Axis; 2] {
+    ["x", "y"].map(|name| Axis::int(name, 0..=side - 1))
+}
+
+/// The axis "x" has a value for each plan, and that plan is the best there.
+pub fn one_plan_a_point<P: Plan + PartialEq>(plans: Vec<P>) -> Toy<P> {
+    let axis = Axis::int("x", 0..=plans.len() as i64 - 1);
+    Toy::new([axis], plans.clone(), move |plan, at| Some(if *plan == plans[at[0] as usize] { 1.0 } else { 2.0 }))
+}
