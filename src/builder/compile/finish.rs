@@ -72,6 +72,6 @@ fn proven_answer(job: &Job<'_>, pool: Pool<'_>, Leaf { cells, verdict }: &Leaf) 
     listed.find(|&plan| job.proves(pool, plan, &region)).or(verdict.proven).or_else(|| {
         let earliest = pool.ids().take(if verdict.servable > 0.0 { MAX_RESCUE_PLANS } else { 0 });
         let holding: Vec<PlanId> = earliest.filter(|&plan| job.vouched_for(pool, plan, &region)).collect();
-        pool.cheapest_among(&holding, region.min()).map(|(plan, _)| plan)
+        pool.cheapest_among(&holding, job.probed_part(&region).min()).map(|(plan, _)| plan)
     })
 }

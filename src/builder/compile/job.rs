@@ -2,7 +2,7 @@
 
 use super::{choices::Choices, reduce};
 use crate::{
-    PlanId, Policy, Pool, Sample, Space, WorldId,
+    PlanId, Policy, Pool, Region, Sample, Space, WorldId,
     approx::Aim,
     limits::MAX_REGIONS,
     sampler::{Focus, Log, Threads},
@@ -106,6 +106,15 @@ impl<'a> Job<'a> {
         }
         job.preferred = (settings.tolerance > 0.0).then(|| reduce::cover(&job, pool, threads));
         job
+    }
+
+    /// The part of a region within the axes' own ranges. Proofs reach on to the ends as `f32` rounds them, but a
+    /// domain is never asked for an instance out there.
+    pub(super) fn probed_part(&self, region: &Region) -> Region {
+        let (min, max) = (self.space.axes().iter().zip(region.min()).zip(region.max()))
+            .map(|((axis, min), max)| (min.max(*axis.range().start()), max.min(*axis.range().end())))
+            .unzip();
+        Region { min, max }
     }
 
     pub(super) fn wants_cheapest(&self) -> bool {

@@ -49,6 +49,7 @@ impl Probes {
     }
 
     fn new(job: &Job<'_>, zone: &Zone, region: &Region, count: usize, max_known: usize) -> Self {
+        let region = &job.probed_part(region);
         let exhaustive = job.finite && lattice::point_count(region) <= 2.0 * count as f64;
         let likely = &zone.likely[..zone.likely.len().min(max_known)];
         let unseen_share = job.focus.unseen_weight / (job.focus.unseen_weight + zone.likely.len() as f64);

@@ -55,7 +55,7 @@ impl Split {
         }
         let survey = &findings.survey;
         let regret: f64 = survey.rows().map(|row| survey.probes[row].weight * findings.regrets[row]).sum();
-        let sensitivities = sensitivities(job, pool, region, findings);
+        let sensitivities = sensitivities(job, pool, &job.probed_part(region), findings);
         let mut telling = (0..sensitivities.len()).filter(|&axis| sensitivities[axis] > 0.0).peekable();
         if telling.peek().is_some() && telling.all(|axis| zone.cells.width(axis) == 1) {
             return None;
