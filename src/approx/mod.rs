@@ -1,10 +1,21 @@
 //! Approximators: where the solver is called, and which plan each point should get.
 
+mod geometry;
+mod neighbours;
 mod policy;
+mod sbe;
+mod sc;
+mod settings;
 mod sss;
+#[cfg(feature = "svm")]
+mod svm;
 
 pub use policy::{Aim, Cheapest, Policy};
+pub use sbe::Sbe;
+pub use sc::{Sc, ScActive, ScBias, Vote};
 pub use sss::Sss;
+#[cfg(feature = "svm")]
+pub use svm::{Kernel, Svm, SvmSbe};
 
 use crate::{BuildError, Sampler};
 
