@@ -177,3 +177,12 @@ fn equivalent_plans_are_stored_once() {
     let built = Builder::new(&domain, |at| Some(if at[0] < 5.0 { [1, 2] } else { [2, 1] })).build().unwrap();
     assert_eq!((built.report.plans_found, built.library.plans()), (1, &[[1, 2]][..]));
 }
+
+#[test]
+fn a_border_inside_a_cell_does_not_split_the_axes_that_do_not_matter() {
+    let axes = (0..32).map(|axis| Axis::real(format!("x{axis}"), 0.0..=1.0, 1000));
+    let domain = Toy::new(axes, 0..3, |&plan: &usize, at| Some((at[9] - 0.1712 - 0.33 * plan as f64).abs()))
+        .holding(|_, _| true);
+    let report = domain.builder().solver_calls(40).max_regions(500).build().unwrap().report;
+    assert!(report.compile_end == CompileEnd::Settled && report.regions <= 24, "{report}");
+}
