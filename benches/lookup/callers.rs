@@ -51,10 +51,6 @@ pub fn measure<D: Domain, const N: usize>(timer: &mut Timer, case: &Case<D::Plan
     let mut caller = Caller { timer, case, times: Vec::new() };
     caller.lookup("f32", |query| query.map(|value| value as f32));
     caller.lookup("slice", |query| query.as_slice());
-    // In the order of their addresses, or this would time a walk through a fragmented heap.
-    let mut vectors: Vec<_> = case.queries.iter().map(|query| query.to_vec()).collect();
-    vectors.sort_unstable_by_key(|vector| vector.as_ptr());
-    caller.time("Vec", &vectors, |library, query| library.lookup(query).ok());
     caller.lookup("struct", |&values| Reading { _sequence: 0, first: values[0] as f32, values });
     match N {
         2 => caller.lookup("tuple", |q| (q[0], q[1])),

@@ -2,20 +2,25 @@
 
 mod callers;
 mod measure;
+mod repairing;
 mod summary;
 #[path = "../support/mod.rs"]
 mod support;
 
 use planlib::{
-    Builder, Domain,
+    Approximator, Builder, Domain,
+    approx::Sss,
     domains::tsp::{Area, Tsp},
 };
 
 use measure::{Figures, measure};
+use repairing::Repairing;
 use support::{case::Case, timing::Timer};
 
 /// Names the cases to run, by a part of their names. Criterion's own filter comes too late to save building them.
 const CASES_VARIABLE: &str = "PLANLIB_BENCH_CASES";
+
+const SOLVER_CALLS: usize = 200;
 
 struct Suite {
     timer: Timer,
@@ -29,33 +34,40 @@ impl Suite {
         name: &str,
         domain: &D,
         solve: impl Fn(&D::Instance) -> Option<D::Plan> + Sync,
-        calls_and_regions: &[(usize, usize)],
+        approximator: &dyn Approximator,
+        region_limits: &[usize],
     ) {
-        for &(calls, regions) in calls_and_regions {
+        for &regions in region_limits {
             let name = format!("{name}-{regions}");
             if std::env::var(CASES_VARIABLE).is_ok_and(|parts| !parts.split(',').any(|part| name.contains(part))) {
                 continue;
             }
-            let builder = Builder::new(domain, &solve).solver_calls(calls).max_regions(regions);
-            let case = Case::<_, N>::new(&name, domain, builder);
+            let builder = Builder::new(domain, &solve).approximator(approximator).solver_calls(SOLVER_CALLS);
+            let case = Case::<_, N>::new(&name, domain, builder.max_regions(regions));
             self.figures.push(measure(&mut self.timer, &case, domain));
         }
     }
 
-    fn add_tsp<const N: usize>(&mut self, name: &str, tsp: Tsp, calls_and_regions: &[(usize, usize)]) {
+    fn add_tsp<const N: usize>(&mut self, name: &str, tsp: Tsp, approximator: &dyn Approximator, limits: &[usize]) {
         let tsp = tsp.with_new_cities(N / 2).unwrap();
-        self.add::<_, N>(name, &tsp, |instance| tsp.solve(instance), calls_and_regions);
+        self.add::<_, N>(name, &tsp, |instance| tsp.solve(instance), approximator, limits);
     }
 }
 
 fn main() {
     let mut suite = Suite { timer: Timer::from_args(), figures: Vec::new() };
-    let town = |cities| Tsp::random(cities, 1).unwrap();
-    let anywhere = |cells| Area::Real { x: 0.0..=99.0, y: 0.0..=99.0, cells };
-    let sizes = [(200, 1000), (200, 16_000), (200, 250_000)];
-    suite.add_tsp::<2>("tsp2grid", town(100), &[(200, 2000)]);
-    suite.add_tsp::<2>("tsp2", town(100).with_area(anywhere(10_000)).unwrap(), &sizes);
-    suite.add_tsp::<4>("tsp4", town(20), &sizes);
-    suite.add_tsp::<8>("tsp8", town(20).with_area(anywhere(256)).unwrap(), &sizes);
+    let on_grid = |cities| Tsp::random(cities, 1).unwrap();
+    let anywhere =
+        |cities, cells| on_grid(cities).with_area(Area::Real { x: 0.0..=99.0, y: 0.0..=99.0, cells }).unwrap();
+    let (sss, sizes) = (&Sss::default(), &[1000, 16_000, 250_000]);
+    suite.add_tsp::<2>("tsp2grid", on_grid(100), sss, &[2000]);
+    // Regions gather along the borders between plans, so more of them need finer cells.
+    for (cells, regions) in [(256, 1000), (1024, 16_000), (10_000, 250_000)] {
+        suite.add_tsp::<2>("tsp2", anywhere(100, cells), sss, &[regions]);
+    }
+    suite.add_tsp::<2>("tsp2repair", anywhere(100, 256), &Repairing, &[4000]);
+    suite.add_tsp::<4>("tsp4", on_grid(20), sss, sizes);
+    suite.add_tsp::<4>("tsp4repair", on_grid(100), &Repairing, &[1000, 16_000]);
+    suite.add_tsp::<8>("tsp8", anywhere(20, 256), sss, sizes);
     summary::print(&suite.figures);
 }

@@ -48,7 +48,7 @@ impl<P> PlanLibrary<P> {
             let [expected, found] = [axes, &names].map(|names| names.iter().map(|&name| name.into()).collect());
             return Err(LoadError::OtherAxes { expected, found });
         }
-        let plans: Vec<P> =
+        let mut plans: Vec<P> =
             decode(&body.plans.expand()?).map_err(|cause| LoadError::OtherPlanType(cause.to_string()))?;
         if shape_digest(&plans) != Ok(u64::from_le_bytes(body.plan_shape)) {
             return Err(LoadError::OtherPlanType("its fields, variants or kinds of value differ".into()));
@@ -56,6 +56,7 @@ impl<P> PlanLibrary<P> {
         if plans.len() != map.plan_count() {
             return Err(LoadError::corrupt("the number of plans does not match the map"));
         }
+        plans.shrink_to_fit();
         Ok(Self { map, plans })
     }
 
