@@ -119,7 +119,7 @@ impl<'a> Sampler<'a> {
         };
         let likely = || (0..MAX_REPEATED_DRAWS).map(|_| focus.draw(space, rng)).find(&mut is_new);
         let mut points: Vec<Point> = from_fn(likely).take(count).collect();
-        points.extend(focus.points.iter().cloned().filter(&mut is_new).take(count - points.len()));
+        points.extend(focus.points.iter().filter(|point| is_new(point)).take(count - points.len()).cloned());
         let any = || (0..MAX_REPEATED_DRAWS).map(|_| uniform_point(space, rng)).find(&mut is_new);
         points.extend(from_fn(any).take(count - points.len()));
         if space.point_count().is_some_and(|count| count <= MAX_LISTED_POINTS) {
