@@ -1,5 +1,6 @@
 //! Ready-made domains, each with a solver and a reader for its field's files.
 
+pub mod grid;
 mod text;
 pub mod tsp;
 

@@ -1,0 +1,150 @@
+//! The map and scenario files of the MovingAI pathfinding benchmarks.
+
+use std::path::Path;
+
+use super::{Cell, Map, map::checked_size};
+use crate::domains::{
+    ParseError, ReadError,
+    text::{Line, last_line, lines, quoted, read_file},
+};
+
+impl Map {
+    /// Reads a MovingAI `.map` file. See [`parse`](Self::parse).
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        read_file(path.as_ref(), Self::parse)
+    }
+
+    /// Parses the text of a MovingAI `.map` file. Ground (`.`, `G`) and swamp (`S`) are free. Out of bounds
+    /// (`@`, `O`), trees (`T`) and water (`W`) are walls.
+    pub fn parse(text: &str) -> Result<Self, ParseError> {
+        let mut lines = lines(text);
+        let size = parse_header(&mut lines, text)?;
+        let [width, height] = size.map(usize::from);
+        let mut free = Vec::new();
+        for row in 0..height {
+            let cut_short = || last_line(text).error(format!("the map ends after {row} of its {height} rows"));
+            let line = lines.next().ok_or_else(cut_short)?;
+            let found = line.text.chars().count();
+            if found != width {
+                return Err(line.error(format!("expected a row of {width} cells, found {found}")));
+            }
+            for symbol in line.text.chars() {
+                free.push(match symbol.to_ascii_uppercase() {
+                    '.' | 'G' | 'S' => true,
+                    '@' | 'O' | 'T' | 'W' => false,
+                    _ => return Err(line.error(format!("expected a cell, one of .GS@OTW, found {symbol:?}"))),
+                });
+            }
+        }
+        match lines.next() {
+            Some(line) => Err(line.error(format!("the map has more rows than its height of {height}"))),
+            None => Ok(Self::from_cells(size, free)),
+        }
+    }
+}
+
+/// Takes the lines up to `map`, and returns the width and height.
+fn parse_header<'a>(lines: &mut impl Iterator<Item = Line<'a>>, text: &str) -> Result<[u16; 2], ParseError> {
+    const EXPECTED: &str = "`type octile`, `height N`, `width N` or `map`";
+    let (mut width, mut height) = (None, None);
+    for line in lines {
+        if line.text.eq_ignore_ascii_case("map") {
+            let (width, height) = width.zip(height).ok_or_else(|| line.error("the width or the height is missing"))?;
+            return checked_size(width, height).map_err(|error| line.error(error.to_string()));
+        }
+        let [key, value] = line.words(EXPECTED)?;
+        let side = match key.to_ascii_lowercase().as_str() {
+            "type" if value.eq_ignore_ascii_case("octile") => continue,
+            "width" => &mut width,
+            "height" => &mut height,
+            _ => return Err(line.error(format!("expected {EXPECTED}, found {}", quoted(line.text)))),
+        };
+        if side.replace(line.parse(value, "a number of cells")?).is_some() {
+            return Err(line.error(format!("the {key} is given twice")));
+        }
+    }
+    Err(last_line(text).error("the file ends before the line `map`"))
+}
+
+/// One line of a [`Scenario`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trip {
+    /// The width and height of the map that it is meant for.
+    pub map_size: [u16; 2],
+    /// Where it starts.
+    pub start: Cell,
+    /// Where it ends.
+    pub goal: Cell,
+    /// The length of a shortest path, as the file states it.
+    pub length: f64,
+}
+
+/// The trips of a MovingAI `.scen` file: at least one.
+///
+/// ```
+/// use planlib::domains::grid::Scenario;
+///
+/// let scenario = Scenario::parse("version 1\n0 yard.map 9 5 0 2 8 2 8\n0 yard.map 9 5 0 0 1 1 1.41421\n")?;
+/// assert_eq!(scenario.longest().goal, [8, 2]);
+/// # Ok::<(), planlib::domains::ParseError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenario {
+    trips: Vec<Trip>,
+}
+
+impl Scenario {
+    /// Reads a MovingAI `.scen` file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        read_file(path.as_ref(), Self::parse)
+    }
+
+    /// Parses the text of a MovingAI `.scen` file, of version 1.
+    pub fn parse(text: &str) -> Result<Self, ParseError> {
+        let mut lines = lines(text);
+        let header = lines.next().unwrap_or_else(|| last_line(text));
+        let [key, version] = header.words("`version 1`")?;
+        if !key.eq_ignore_ascii_case("version") || version.parse() != Ok(1.0) {
+            return Err(header.error(format!("expected `version 1`, found {}", quoted(header.text))));
+        }
+        let trips = lines.map(parse_trip).collect::<Result<Vec<_>, _>>()?;
+        if trips.is_empty() { Err(header.error("the scenario has no trips")) } else { Ok(Self { trips }) }
+    }
+
+    /// The trips, in the file's order.
+    pub fn trips(&self) -> &[Trip] {
+        &self.trips
+    }
+
+    /// The first of the longest trips.
+    pub fn longest(&self) -> &Trip {
+        self.trips
+            .iter()
+            .fold(&self.trips[0], |longest, trip| if trip.length > longest.length { trip } else { longest })
+    }
+}
+
+fn parse_trip(line: Line<'_>) -> Result<Trip, ParseError> {
+    // The map's name may hold spaces, so count from the end.
+    let words: Vec<_> = line.text.split_whitespace().rev().take(9).collect();
+    let [length, goal_y, goal_x, start_y, start_x, height, width, _, _] = words[..] else {
+        let expected = "bucket, map, width, height, start x and y, goal x and y, and length";
+        return Err(line.error(format!("expected {expected}, found {}", quoted(line.text))));
+    };
+    let pair = |x, y, expected| Ok::<Cell, ParseError>([line.parse(x, expected)?, line.parse(y, expected)?]);
+    let trip = Trip {
+        map_size: pair(width, height, "a number of cells")?,
+        start: pair(start_x, start_y, "a column or row")?,
+        goal: pair(goal_x, goal_y, "a column or row")?,
+        length: line.parse(length, "a length")?,
+    };
+    let [width, height] = trip.map_size;
+    if let Some(cell) = [trip.start, trip.goal].iter().find(|[x, y]| *x >= width || *y >= height) {
+        return Err(line.error(format!("{cell:?} is off the map of {width} by {height} cells")));
+    }
+    if !(0.0..f64::INFINITY).contains(&trip.length) {
+        return Err(line.error(format!("expected a length, found {}", quoted(length))));
+    }
+    Ok(trip)
+}
