@@ -45,7 +45,8 @@ pub struct Figures {
     pub blob: Versus,
     /// Against the smallest tree of any kind.
     pub blob_to_smallest: Versus,
-    pub load: Versus,
+    /// Against the tree that loads fastest, of those in the regions' own bounds and of all.
+    pub load: [Versus; 2],
     pub callers: callers::Times,
 }
 
@@ -53,6 +54,7 @@ pub fn measure<D: Domain, const N: usize>(timer: &mut Timer, case: &Case<D::Plan
     let Case { name, library, queries, .. } = case;
     let variants = rstar_variants(case);
     let peers = || variants.iter().map(|variant| &**variant);
+    let in_f64 = || peers().filter(|peer| peer.name().starts_with("f64"));
     let lookup = |query: &[f64; N]| library.lookup(query).ok();
 
     let (fastest, _) = least(peers(), |peer| trial(9, |nth| peer.ask_each(&queries[nth * BATCH..][..BATCH])));
@@ -81,6 +83,7 @@ pub fn measure<D: Domain, const N: usize>(timer: &mut Timer, case: &Case<D::Plan
         variant: peer.name(),
     };
     let size = |peer: &dyn Peer<N>| peer.bincoded_bytes() as f64;
+    let load_time = |peer: &dyn Peer<N>| trial(3, |_| peer.bulk_load());
     Figures {
         name: name.clone(),
         axes: N,
@@ -93,25 +96,30 @@ pub fn measure<D: Domain, const N: usize>(timer: &mut Timer, case: &Case<D::Plan
         clock: quantile(&mut empty, 0.5),
         index_bytes: library.map().index_bytes(),
         short_list_bytes: library.map().short_list_bytes(),
-        blob: blob_against(least(peers().filter(|peer| peer.name().starts_with("f64")), size)),
+        blob: blob_against(least(in_f64(), size)),
         blob_to_smallest: blob_against(least(peers(), size)),
-        load: load(timer, case, least(peers(), |peer| trial(3, |_| peer.bulk_load())).0, &plan_bytes),
+        load: load(timer, case, [least(in_f64(), load_time).0, least(peers(), load_time).0], &plan_bytes),
         callers: callers::measure(timer, case, domain),
     }
 }
 
-fn load<P, const N: usize>(timer: &mut Timer, case: &Case<P, N>, peer: &dyn Peer<N>, plan_bytes: &[u8]) -> Versus
+fn load<P, const N: usize>(
+    timer: &mut Timer,
+    case: &Case<P, N>,
+    peers: [&dyn Peer<N>; 2],
+    plan_bytes: &[u8],
+) -> [Versus; 2]
 where
     P: serde::Serialize + serde::de::DeserializeOwned,
 {
     let (world, axes) = (case.library.map().world(), case.library.space().names());
     let from_bytes = || PlanLibrary::<P>::from_bytes(black_box(&case.blob), world, &axes).unwrap();
     let decode_plans = || bincode::serde::decode_from_slice::<Vec<P>, _>(black_box(plan_bytes), standard()).unwrap();
-    Versus {
-        ours: timer.run(&case.name, "from_bytes", || time(from_bytes)),
-        rstar: timer.run(&case.name, "decode and bulk load", || time(decode_plans) + peer.bulk_load()),
-        variant: peer.name(),
-    }
+    let ours = timer.run(&case.name, "from_bytes", || time(from_bytes));
+    [("bulk load f64", peers[0]), ("bulk load", peers[1])].map(|(name, peer)| {
+        let rstar = timer.run(&case.name, name, || time(decode_plans) + peer.bulk_load());
+        Versus { ours, rstar, variant: peer.name() }
+    })
 }
 
 /// The shortest of a few runs, to choose among variants by.

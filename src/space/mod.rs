@@ -16,7 +16,7 @@ pub use axis::{Axis, AxisKind};
 pub(crate) use cell_box::CellBox;
 pub use error::{AxisFault, SpaceError};
 pub use features::{Features, Number};
-pub(crate) use quantizer::Quantizer;
+pub(crate) use quantizer::{Quantizer, QuantizerPair};
 pub use region::Region;
 
 /// One value for each axis, in the axes' own units. A choice is the index of its label.

@@ -1,4 +1,8 @@
+mod pair;
+
 use core::ops::RangeInclusive;
+
+pub(crate) use pair::QuantizerPair;
 
 /// Adding and subtracting this rounds to a whole number, without the instruction that baseline x86-64 lacks.
 const ROUND_TO_WHOLE: f64 = 1.5 * (1u64 << 52) as f64;

@@ -19,6 +19,12 @@ pub(super) struct GridAxis {
 }
 
 impl GridAxis {
+    /// A cell's part of the index of its entry.
+    #[inline(always)]
+    pub(super) fn offset(self, cell: u16) -> u32 {
+        u32::from(cell).wrapping_shr(self.shift) * self.stride
+    }
+
     /// How many steps along the grid lie this many cells beyond the start of an entry.
     #[inline(always)]
     pub(super) fn further(self, cells: u16) -> usize {

@@ -14,9 +14,9 @@ use wide::i16x16;
 
 use super::{LoadError, blob::filled, short_lists::ListOffset, splits::Nodes};
 use crate::{
-    Space,
+    Axis, Space,
     limits::MAX_AXES,
-    space::{CellBox, Quantizer},
+    space::{CellBox, Quantizer, QuantizerPair},
 };
 
 use grid::{Grid, GridAxis};
@@ -46,15 +46,17 @@ fn node_reach(axes: usize) -> usize {
     axes * LANES + 2 * (LANES + 1)
 }
 
+/// Two neighbouring axes. An odd axis at the end is paired with itself.
 #[derive(Clone, Debug)]
-struct IndexedAxis {
-    quantizer: Quantizer,
-    grid: GridAxis,
+struct AxisPair {
+    quantizers: QuantizerPair,
+    grid: [GridAxis; 2],
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Index {
-    axes: Box<[IndexedAxis]>,
+    quantizers: Box<[Quantizer]>,
+    pairs: Box<[AxisPair]>,
     grid: Box<[Link]>,
     /// Nodes end to end, each as long as it needs: its corners by axis, then a two-word link for each child.
     nodes: Box<[i16]>,
@@ -72,13 +74,19 @@ impl Index {
         let whole = CellBox::whole(space);
         let mut grid = Grid::new(&whole, grid_shifts, regions)?;
         let nodes = pack::Packer::pack(&whole, stream, regions, lists, &mut grid)?;
-        let axes =
-            space.axes().iter().zip(grid.axes).map(|(axis, grid)| IndexedAxis { quantizer: axis.quantizer(), grid });
-        Ok(Self { axes: axes.collect(), grid: grid.entries.into(), nodes: nodes.into() })
+        let quantizers: Box<[_]> = space.axes().iter().map(Axis::quantizer).collect();
+        let pairs = (0..quantizers.len()).step_by(2).map(|first| {
+            let pair = [first, (first + 1).min(quantizers.len() - 1)];
+            AxisPair {
+                quantizers: QuantizerPair::new(pair.map(|axis| quantizers[axis])),
+                grid: pair.map(|axis| grid.axes[axis]),
+            }
+        });
+        Ok(Self { pairs: pairs.collect(), quantizers, grid: grid.entries.into(), nodes: nodes.into() })
     }
 
     pub(super) fn grid_shifts(&self) -> Vec<u8> {
-        self.axes.iter().map(|axis| axis.grid.shift as u8).collect()
+        self.pairs.iter().flat_map(|pair| pair.grid).take(self.quantizers.len()).map(|axis| axis.shift as u8).collect()
     }
 
     /// The short list at a point, or `None` unless there are `count` axes and each accepts its value.
@@ -87,20 +95,24 @@ impl Index {
     /// loop and keeps the cells in registers.
     #[inline(always)]
     pub(super) fn find(&self, count: usize, value: impl Fn(usize) -> f64) -> Option<ListOffset> {
-        if count != self.axes.len() {
+        // Slices get the same on two axes, where the loops would be a quarter of the time.
+        if count == 2 { self.find_among(2, value) } else { self.find_among(count, value) }
+    }
+
+    #[inline(always)]
+    fn find_among(&self, count: usize, value: impl Fn(usize) -> f64) -> Option<ListOffset> {
+        if count != self.quantizers.len() {
             return None;
         }
         let mut cells = [0; MAX_AXES];
-        let cells = cells.get_mut(..count)?;
+        let pairs = self.pairs.get(..count.div_ceil(2))?;
         let mut entry = 0;
-        for (index, (cell, axis)) in cells.iter_mut().zip(&self.axes).enumerate() {
-            let value = value(index);
-            if !axis.quantizer.accepts(value) {
-                return None;
-            }
-            *cell = axis.quantizer.cell(value);
-            entry += (u32::from(*cell) >> (axis.grid.shift & 31)) * axis.grid.stride;
+        for (index, (cells, pair)) in cells.as_chunks_mut().0.iter_mut().zip(pairs).enumerate() {
+            let has_second = 2 * index + 1 < count;
+            *cells = pair.quantizers.cells([value(2 * index), value(2 * index + usize::from(has_second))])?;
+            entry += pair.grid[0].offset(cells[0]) + if has_second { pair.grid[1].offset(cells[1]) } else { 0 };
         }
+        let cells = cells.get(..count)?;
         let mut link = *self.grid.get(entry as usize)?;
         while link < FIRST_LIST {
             link = self.child(link, cells)?;
@@ -124,10 +136,13 @@ impl Index {
     }
 
     pub(super) fn quantizer(&self, axis: usize) -> Option<&Quantizer> {
-        Some(&self.axes.get(axis)?.quantizer)
+        self.quantizers.get(axis)
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.axes) + size_of_val(&*self.grid) + size_of_val(&*self.nodes)
+        size_of_val(&*self.quantizers)
+            + size_of_val(&*self.pairs)
+            + size_of_val(&*self.grid)
+            + size_of_val(&*self.nodes)
     }
 }
