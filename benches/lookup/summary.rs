@@ -34,14 +34,10 @@ pub fn print(cases: &[Figures]) {
         let (ratio, variant) = (smallest.ratio(), &smallest.variant);
         format!("{index:.1} | {lists:.1} | {} | {:.1} | {ratio:.1} ({variant})", blob.ours, blob.ratio())
     });
-    table(
-        "Loading, in µs",
-        "from_bytes | Decode and bulk load (variant) | Ratio",
-        cases,
-        |Figures { load, .. }| {
-            format!("{:.0} | {:.0} ({}) | {:.1}", load.ours / 1e3, load.rstar / 1e3, load.variant, load.ratio())
-        },
-    );
+    let heading = "from_bytes | rstar in f64 / from_bytes | Fastest rstar / from_bytes (variant)";
+    table("Loading, in µs", heading, cases, |Figures { load: [in_f64, fastest], .. }| {
+        format!("{:.0} | {:.1} | {:.1} ({})", fastest.ours / 1e3, in_f64.ratio(), fastest.ratio(), fastest.variant)
+    });
     let heading: Vec<_> = first.callers.iter().map(|&(name, _)| name).collect();
     table("Other calls, in ns", &heading.join(" | "), cases, |case| {
         case.callers.iter().map(|(_, time)| format!("{time:.1}")).collect::<Vec<_>>().join(" | ")
@@ -76,5 +72,6 @@ fn targets(cases: &[Figures]) {
     row("99.9th percentile in ns, worst case", "under 250", most(|case| case.tail));
     row("rstar in f64 / blob, worst case", "4 or more", least(|case| case.blob.ratio()));
     row("smallest rstar / blob, worst case", "4 or more", least(|case| case.blob_to_smallest.ratio()));
-    row("decode and bulk load / from_bytes, worst case", "3 or more", least(|case| case.load.ratio()));
+    row("rstar in f64 / from_bytes, worst case", "3 or more", least(|case| case.load[0].ratio()));
+    row("fastest rstar / from_bytes, worst case", "3 or more", least(|case| case.load[1].ratio()));
 }
