@@ -1,6 +1,7 @@
 //! Ready-made domains, each with a solver and a reader for its field's files.
 
 pub mod grid;
+pub mod knapsack;
 mod text;
 pub mod tsp;
 

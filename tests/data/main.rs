@@ -2,6 +2,7 @@
 
 #![cfg(feature = "domains")]
 
+mod pisinger;
 mod tsplib;
 
 use std::path::PathBuf;

@@ -2,5 +2,6 @@
 
 #![cfg(feature = "domains")]
 
+mod knapsack;
 mod tsp;
 mod tsplib;
