@@ -21,6 +21,8 @@ pub use space::{Axis, AxisFault, AxisKind, Features, Number, Point, Region, Spac
 pub use world::WorldId;
 
 #[cfg(feature = "builder")]
+pub mod analysis;
+#[cfg(feature = "builder")]
 pub mod approx;
 #[cfg(feature = "builder")]
 mod builder;
