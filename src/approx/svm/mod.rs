@@ -9,7 +9,7 @@ mod kernel;
 pub use borders::SvmSbe;
 pub use kernel::Kernel;
 
-use super::{Approximator, Policy, geometry::radius_holding, settings::require_positive};
+use super::{Approximator, Policy, geometry::radius_holding};
 use crate::{BuildError, Sampler};
 use classifier::Classifier;
 
@@ -50,12 +50,12 @@ impl Svm {
         Self { kernel, ..self }
     }
 
-    /// The price C, above 0, of a training point on the wrong side of its margin. The default is 1,000.
+    /// The price C, from 10⁻⁶ to 10⁹, of a training point on the wrong side of its margin. The default is 1,000.
     pub fn penalty(self, penalty: f64) -> Self {
         Self { penalty, ..self }
     }
 
-    /// The distance, above 0, that the kernel sees as 1, where an axis has length 1. The usual γ is 1 / width². By
+    /// The distance, from 0.001 to 1,000, that the kernel sees as 1, where an axis has length 1. The usual γ is 1 / width². By
     /// default it is the median distance between two random points.
     pub fn width(self, width: f64) -> Self {
         Self { width: Some(width), ..self }
@@ -63,8 +63,8 @@ impl Svm {
 
     fn check(&self) -> Result<(), BuildError> {
         self.kernel.check()?;
-        require_positive(self.penalty, "penalty")?;
-        self.width.map_or(Ok(()), |width| require_positive(width, "width"))
+        BuildError::require((1e-6..=1e9).contains(&self.penalty), "penalty", "from 1e-6 to 1e9")?;
+        BuildError::require(self.width.is_none_or(|width| (1e-3..=1e3).contains(&width)), "width", "from 0.001 to 1000")
     }
 }
 

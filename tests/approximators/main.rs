@@ -1,0 +1,11 @@
+//! What every approximator must do, and what tells each from the others.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod laws;
+mod on_paper;
+mod roster;
+mod settings;
+mod spaces;
+mod watch;

@@ -1,0 +1,47 @@
+//! The approximators that the laws are run over.
+
+use planlib::{Approximator, BuildError, PlanId, Policy, Pool, Sampler, approx};
+
+/// Every approximator that takes a space of this many axes.
+pub fn all(axes: usize) -> Vec<Box<dyn Approximator>> {
+    let mut all: Vec<Box<dyn Approximator>> = vec![
+        Box::new(approx::Sc::default()),
+        Box::new(approx::ScBias::default()),
+        Box::new(approx::ScActive::default()),
+        Box::new(approx::Sbe::default()),
+        Box::new(approx::Sss::default()),
+        #[cfg(feature = "svm")]
+        Box::new(approx::Svm::default()),
+        #[cfg(feature = "svm")]
+        Box::new(approx::SvmSbe::default()),
+        Box::new(Careless),
+    ];
+    all.retain(|approximator| axes == 2 || approximator.name() != "Sbe");
+    all
+}
+
+/// Written outside the crate. It asks for each point twice, and for more than the budget. It then chooses the plan
+/// of the nearest solved point on the first axis, feasible or not.
+struct Careless;
+
+struct NearestOnFirstAxis(Vec<(f64, PlanId)>);
+
+impl Approximator for Careless {
+    fn name(&self) -> &str {
+        "Careless"
+    }
+
+    fn fit(&self, sampler: &mut Sampler<'_>) -> Result<Box<dyn Policy>, BuildError> {
+        let points = sampler.unsolved_points(sampler.remaining() + 5);
+        sampler.solve(&points.iter().flat_map(|point| [point, point]).collect::<Vec<_>>())?;
+        sampler.solve(&points)?;
+        let solved = sampler.samples().iter().filter_map(|it| Some((it.point[0], it.outcome.plan()?)));
+        Ok(Box::new(NearestOnFirstAxis(solved.collect())))
+    }
+}
+
+impl Policy for NearestOnFirstAxis {
+    fn choose(&self, point: &[f64], _: &Pool<'_>) -> Option<PlanId> {
+        self.0.iter().min_by(|a, b| (a.0 - point[0]).abs().total_cmp(&(b.0 - point[0]).abs())).map(|&(_, plan)| plan)
+    }
+}
