@@ -3,7 +3,7 @@ use std::{f64::consts::SQRT_2, fmt, iter, sync::OnceLock};
 
 use super::{
     Cell, GridError,
-    run::{Heading, Run, keep_corners, octile_steps},
+    run::{Heading, Run, keep_corners},
     track::Track,
 };
 
@@ -35,7 +35,7 @@ impl Path {
     /// unless it leads from the start to the goal by legal steps.
     pub fn new(waypoints: impl Into<Vec<Cell>>) -> Result<Self, GridError> {
         let waypoints = waypoints.into();
-        if let Some(bent) = Run::along(&waypoints).find(|run| !octile_steps(run.from, run.to).contains(&0)) {
+        if let Some(bent) = Run::along(&waypoints).find(|run| !run.is_straight()) {
             return Err(GridError::NotStraight(bent.from, bent.to));
         }
         if waypoints.is_empty() { Err(GridError::EmptyPath) } else { Ok(Self::through(waypoints)) }

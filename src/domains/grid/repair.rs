@@ -1,4 +1,10 @@
-use super::{Cell, Grid, Path, obstacle::Footprint, run::Run, straighten::straighten, window::Window};
+use super::{
+    Cell, Grid, Path,
+    obstacle::Footprint,
+    run::{Run, walk_units},
+    straighten::straighten,
+    window::Window,
+};
 
 /// How far beyond the obstacle a detour may swing, in cells. The wider window is for when the first has no way.
 const DETOUR_PADS: [f64; 2] = [5.0, 16.0];
@@ -20,8 +26,7 @@ impl Grid {
         }
         let window = Window::around(self.map(), footprint, SHORTCUT_PAD);
         let waypoints = replace_visits(path, &window, |visit| {
-            let units = Run::along(visit).map(Run::units).sum();
-            Some(window.search(visit[0], visit[visit.len() - 1], units).unwrap_or_else(|| visit.to_vec()))
+            Some(window.search(visit[0], visit[visit.len() - 1], walk_units(visit)).unwrap_or_else(|| visit.to_vec()))
         })?;
         Some(straighten(self.map(), waypoints, footprint)).filter(|edited| edited.length() < length)
     }

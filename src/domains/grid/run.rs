@@ -68,6 +68,12 @@ pub(super) fn octile_units(from: Cell, to: Cell) -> u64 {
     straight * STRAIGHT_UNITS + diagonal * DIAGONAL_UNITS
 }
 
+/// The length of a walk through these waypoints.
+#[inline]
+pub(super) fn walk_units(waypoints: &[Cell]) -> u64 {
+    Run::along(waypoints).map(|run| octile_units(run.from, run.to)).sum()
+}
+
 /// A stretch along one row, column or diagonal.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Run {
@@ -91,9 +97,10 @@ impl Run {
         octile_steps(self.from, self.to).into_iter().sum()
     }
 
+    /// Whether the ends do share a row, column or diagonal.
     #[inline]
-    pub fn units(self) -> u64 {
-        octile_units(self.from, self.to)
+    pub fn is_straight(self) -> bool {
+        octile_steps(self.from, self.to).contains(&0)
     }
 
     /// Its cells after the first.

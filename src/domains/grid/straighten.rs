@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{
     Cell, Map, Path,
     obstacle::Footprint,
-    run::{Heading, Run, keep_corners, octile_steps, octile_units},
+    run::{Heading, Run, keep_corners, octile_steps, octile_units, walk_units},
 };
 
 /// The most runs that one shortcut replaces.
@@ -22,6 +22,11 @@ pub(super) fn straighten(map: &Map, mut waypoints: Vec<Cell>, footprint: &Footpr
         while first + 2 < waypoints.len() {
             if let Some((last, bend)) = shortcut(map, &waypoints, first, footprint) {
                 waypoints.splice(first + 1..last, [bend]);
+                keep_corners(&mut waypoints);
+                changed = true;
+            }
+            while let Some(bulge) = waypoints.get(first..).and_then(|rest| flatter_bulge(map, rest, footprint)) {
+                waypoints[first + 1..first + 3].copy_from_slice(&bulge);
                 keep_corners(&mut waypoints);
                 changed = true;
             }
@@ -48,7 +53,7 @@ fn shortcut(map: &Map, corners: &[Cell], first: usize, footprint: &Footprint) ->
         units += octile_units(corners[last - 1], to);
         for bend in bends(from, to) {
             let way = [from, bend, to];
-            if way == stretch || !Run::along(&way).all(|run| map.allows(run) && footprint.misses(run)) {
+            if way == stretch || !is_open(map, &way, footprint) {
                 continue;
             }
             let turns = |way| turns(&corners[first.saturating_sub(1)..first], way, corners.get(last + 1));
@@ -60,6 +65,19 @@ fn shortcut(map: &Map, corners: &[Cell], first: usize, footprint: &Footprint) ->
         }
     }
     best.map(|(.., Reverse(last), bend)| (last, bend))
+}
+
+/// If the first three runs bulge out further than they must, the ends of the middle one, moved a step inwards.
+fn flatter_bulge(map: &Map, corners: &[Cell], footprint: &Footprint) -> Option<[Cell; 2]> {
+    let &[from, out, back, to] = corners.first_chunk()?;
+    let inner = [Heading::between(out, from).advance(out, 1), Heading::between(back, to).advance(back, 1)];
+    let middle = Run { from: inner[0], to: inner[1] };
+    let shorter = walk_units(&[from, inner[0], inner[1], to]) < walk_units(&corners[..4]);
+    (shorter && middle.is_straight() && is_open(map, &inner, footprint)).then_some(inner)
+}
+
+fn is_open(map: &Map, way: &[Cell], footprint: &Footprint) -> bool {
+    Run::along(way).all(|run| map.allows(run) && footprint.misses(run))
 }
 
 /// Where the two shortest ways with one turn bend: after the diagonal run, or before it.
