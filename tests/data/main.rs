@@ -2,6 +2,7 @@
 
 #![cfg(feature = "domains")]
 
+mod movingai;
 mod pisinger;
 mod tsplib;
 

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "domains")]
 
+mod grid;
 mod knapsack;
 mod tsp;
 mod tsplib;
