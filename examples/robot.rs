@@ -1,0 +1,183 @@
+//! A robot must cross a map, and a noisy sensor reports a round obstacle. On each tick its controller looks a
+//! path up, and runs A* only on a miss. This compares it with a controller that runs A* on every tick.
+//!
+//! ```sh
+//! cargo run --release --example robot [MAP_FILE SCEN_FILE]
+//! ```
+//!
+//! With MovingAI files, the robot makes the scenario's longest trip.
+
+use planlib::{
+    Builder, Domain, PlanId, PlanLibrary,
+    domains::grid::{Grid, Map, Obstacle, Path, Scenario},
+};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use std::{
+    borrow::Cow,
+    error::Error,
+    f64::consts::SQRT_2,
+    io::{self, Write, stdout},
+    process::ExitCode,
+    time::{Duration, Instant},
+};
+
+const USAGE: &str = "usage: robot [MAP_FILE SCEN_FILE]";
+const SOLVER_CALLS: usize = 200;
+/// The most that a reading is off, in cells, in each of x, y and radius.
+const SENSOR_ERROR: f64 = 0.05;
+const OBSTACLES: usize = 300;
+const TICKS_EACH: usize = 10;
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<(), Box<dyn Error>> {
+    let out = &mut stdout();
+    let grid = match &std::env::args_os().skip(1).collect::<Vec<_>>()[..] {
+        [] => Grid::depot(),
+        [flag] if flag == "-h" || flag == "--help" => return Ok(writeln!(out, "{USAGE}")?),
+        [map, scenario] => Grid::for_trip(Map::read(map)?, Scenario::read(scenario)?.longest())?,
+        _ => return Err(USAGE.into()),
+    };
+    let grid = grid.with_margin(SENSOR_ERROR)?;
+    let (width, height, length) = (grid.map().width(), grid.map().height(), grid.original_path().length());
+    writeln!(out, "From {:?} to {:?} on {width} x {height} cells: {length:.1} long.\n", grid.start(), grid.goal())?;
+
+    // Offline: call A* a few times. On board: load what was learnt.
+    let built = Builder::new(&grid, |obstacle| grid.solve(obstacle)).solver_calls(SOLVER_CALLS).seed(1).build()?;
+    writeln!(out, "{}\n", built.report)?;
+    let library = PlanLibrary::from_bytes(&built.library.to_bytes()?, grid.world(), &["x", "y", "radius"])?;
+
+    let (rng, space) = (&mut ChaCha8Rng::seed_from_u64(2), grid.space());
+    for (title, must_block) in [("anywhere on the map", false), ("that block the original path", true)] {
+        let obstacles = std::iter::repeat_with(|| [0, 1, 2].map(|axis| space.axes()[axis].at_fraction(rng.random())))
+            .map(|point| grid.instance(&point))
+            .filter(|obstacle| !must_block || grid.cost(grid.original_path(), obstacle).is_none());
+        let obstacles: Vec<_> = obstacles.take(OBSTACLES).collect();
+        let scenes: Vec<_> = obstacles.into_iter().filter_map(|truth| Scene::new(&grid, truth, rng)).collect();
+        writeln!(
+            out,
+            "{OBSTACLES} obstacles {title}; {} leave a way. Each stands for {TICKS_EACH} ticks.",
+            scenes.len()
+        )?;
+        if !scenes.is_empty() {
+            compare(out, &grid, &library, &scenes)?;
+        }
+    }
+    writeln!(out, "Loss is the extra length over A* with a perfect sensor; a tick with no path loses all its length.")?;
+    Ok(writeln!(out, "Times are taken tick by tick, and include reading the clock.")?)
+}
+
+/// The ways to a path, quickest first.
+#[derive(Clone, Copy)]
+enum Source {
+    Keeping,
+    Best,
+    AStar,
+}
+
+type Decision<'a> = (Source, Option<Cow<'a, Path>>);
+
+/// One tick of the controller.
+fn decide<'a>(
+    grid: &Grid,
+    library: &'a PlanLibrary<Path>,
+    current: &mut Option<PlanId>,
+    reading: &Obstacle,
+) -> Decision<'a> {
+    // The library was built with the sensor's margin, so this answer is safe as it is.
+    *current = library.lookup_keeping(reading, *current).ok();
+    if let Some(id) = *current {
+        return (Source::Keeping, Some(Cow::Borrowed(&library[id])));
+    }
+    match library.lookup_best(reading, |path| grid.cost(path, &worst_case(reading))) {
+        Ok(path) => (Source::Best, Some(Cow::Borrowed(path))),
+        Err(_) => replan(grid, reading),
+    }
+}
+
+fn replan(grid: &Grid, reading: &Obstacle) -> Decision<'static> {
+    (Source::AStar, grid.solve(&worst_case(reading)).map(Cow::Owned))
+}
+
+/// A disc around every obstacle that could have given this reading.
+fn worst_case(reading: &Obstacle) -> Obstacle {
+    Obstacle { radius: reading.radius + SENSOR_ERROR * (1.0 + SQRT_2), ..*reading }
+}
+
+/// An obstacle that leaves a way, and what the sensor makes of it on each tick.
+struct Scene {
+    truth: Obstacle,
+    shortest: f64,
+    readings: [Obstacle; TICKS_EACH],
+}
+
+impl Scene {
+    fn new(grid: &Grid, truth: Obstacle, rng: &mut ChaCha8Rng) -> Option<Self> {
+        let mut noisy = |value| value + rng.random_range(-SENSOR_ERROR..SENSOR_ERROR);
+        let readings = std::array::from_fn(|_| grid.instance(&[truth.x, truth.y, truth.radius].map(&mut noisy)));
+        Some(Self { truth, shortest: grid.solve(&truth)?.length(), readings })
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    /// How long each tick took, by its [`Source`].
+    times: [Vec<Duration>; 3],
+    without_path: usize,
+    collisions: usize,
+    switches: usize,
+    extra_length: f64,
+    shortest_length: f64,
+}
+
+fn drive<'a>(grid: &Grid, scenes: &[Scene], mut controller: impl FnMut(&Obstacle) -> Decision<'a>) -> Tally {
+    let mut tally = Tally::default();
+    for scene in scenes {
+        let mut previous = None;
+        for reading in &scene.readings {
+            let started = Instant::now();
+            let (source, path) = controller(reading);
+            tally.times[source as usize].push(started.elapsed());
+
+            let length = path.as_ref().and_then(|path| grid.cost(path, &scene.truth));
+            tally.without_path += usize::from(path.is_none());
+            tally.collisions += usize::from(path.is_some() && length.is_none());
+            tally.switches += usize::from(previous.is_some_and(|previous| previous != path));
+            tally.extra_length += length.map_or(scene.shortest, |length| length - scene.shortest);
+            tally.shortest_length += scene.shortest;
+            previous = Some(path);
+        }
+    }
+    tally
+}
+
+fn compare(out: &mut impl Write, grid: &Grid, library: &PlanLibrary<Path>, scenes: &[Scene]) -> io::Result<()> {
+    let mut current = None;
+    let looked_up = drive(grid, scenes, |reading| decide(grid, library, &mut current, reading));
+    let replanned = drive(grid, scenes, |reading| replan(grid, reading));
+    let share = |ticks: usize| 100.0 * ticks as f64 / (scenes.len() * TICKS_EACH) as f64;
+
+    let [keeping, best, a_star] = looked_up.times.each_ref().map(|times| share(times.len()));
+    writeln!(out, "lookup_keeping answered {keeping:.1}% of ticks, lookup_best {best:.1}%; misses {a_star:.1}%.\n")?;
+    writeln!(out, "                      loss  no path  collisions  switches  median tick  mean tick  worst tick")?;
+    for (name, tally) in [("library, then A*", looked_up), ("A* on every tick", replanned)] {
+        let Tally { without_path, collisions, switches, extra_length, shortest_length, .. } = tally;
+        let loss = if extra_length == 0.0 { 0.0 } else { 100.0 * extra_length / shortest_length };
+        let mut times = tally.times.concat();
+        times.sort();
+        let mean = times.iter().sum::<Duration>() / times.len() as u32;
+        let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
+        write!(out, "{name:<17}{loss:>8.3}%{without_path:>9}{collisions:>12}{switches:>10}")?;
+        writeln!(out, "{median:>13.1?}{mean:>11.1?}{worst:>12.1?}")?;
+    }
+    writeln!(out)
+}
