@@ -16,28 +16,23 @@ fn bytes_per_region(axes: usize) -> usize {
     11 + 2 * axes
 }
 
-pub(crate) struct StoredMap<'a> {
+pub(crate) struct Draft<'a> {
     pub(crate) space: Space,
     pub(crate) plan_count: u32,
     /// The tree in preorder: [`REGION`], or the axis of a split.
     pub(crate) splits: &'a [u8],
     pub(crate) short_lists: &'a [u8],
-    /// Each region's short list, from [`list_distances`].
+    /// Each region's short list, where lists are numbered in order of first use.
     pub(crate) region_lists: Vec<u32>,
     /// The cell on each axis of each point where the solver was called.
     pub(crate) solved_cells: Vec<u16>,
     pub(crate) audit: Option<Audit>,
 }
 
-/// Collects each region's list number, which is the list's distance from the first.
-pub(crate) fn list_distances(numbers: impl Iterator<Item = usize>) -> Vec<u32> {
-    numbers.map(|number| number as u32).collect()
-}
-
 impl PlanMap {
     /// Encodes the regions, and opens them as a load would.
-    pub(crate) fn from_stored(world: WorldId, stored: StoredMap<'_>) -> Result<Self, LoadError> {
-        let StoredMap { space, plan_count, splits, short_lists, region_lists, solved_cells, audit } = stored;
+    pub(crate) fn from_draft(world: WorldId, draft: Draft<'_>) -> Result<Self, LoadError> {
+        let Draft { space, plan_count, splits, short_lists, region_lists, solved_cells, audit } = draft;
         let nodes = || {
             let mut lists = region_lists.iter();
             splits.iter().map_while(move |&node| match node {

@@ -3,7 +3,7 @@
 mod audit;
 mod blob;
 #[cfg(feature = "builder")]
-mod draft;
+pub(crate) mod draft;
 mod error;
 mod index;
 #[cfg(feature = "builder")]

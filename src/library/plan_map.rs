@@ -1,8 +1,6 @@
 use alloc::{boxed::Box, vec::Vec};
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "builder")]
-pub(crate) use super::draft::{StoredMap, list_distances};
 use super::{
     Audit, LoadError, Miss, PlanId, SaveError, blob,
     index::Index,

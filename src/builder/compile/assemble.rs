@@ -6,10 +6,7 @@ use std::collections::HashMap;
 use super::{Job, assess::Plans, tree::Partition};
 use crate::{
     LoadError, PlanId, PlanMap,
-    library::{
-        plan_map::{StoredMap, list_distances},
-        short_lists::ShortLists,
-    },
+    library::{draft::Draft, short_lists::ShortLists},
 };
 
 /// What a region stores.
@@ -43,15 +40,18 @@ pub(super) fn assemble(
     }
     let mut lists = ShortLists::new(Vec::new(), kept.len());
     let mut numbers = HashMap::new();
-    let region_lists = list_distances(listings.iter().map(|listing| {
-        let next = numbers.len();
-        *numbers.entry(listing).or_insert_with(|| {
-            lists.push(listing.answer, listing.groups.each_ref().map(SmallVec::as_slice));
-            next
+    let region_lists = listings
+        .iter()
+        .map(|listing| {
+            let next = numbers.len() as u32;
+            *numbers.entry(listing).or_insert_with(|| {
+                lists.push(listing.answer, listing.groups.each_ref().map(SmallVec::as_slice));
+                next
+            })
         })
-    }));
+        .collect();
     let cells = job.samples.iter().flat_map(|sample| job.space.axes().iter().zip(&sample.point));
-    let stored = StoredMap {
+    let draft = Draft {
         space: job.space.clone(),
         plan_count: kept.len() as u32,
         splits: &partition.splits,
@@ -60,5 +60,5 @@ pub(super) fn assemble(
         solved_cells: cells.map(|(axis, &value)| axis.quantizer().cell(value)).collect(),
         audit: None,
     };
-    Ok((PlanMap::from_stored(job.world, stored)?, kept))
+    Ok((PlanMap::from_draft(job.world, draft)?, kept))
 }
