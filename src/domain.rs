@@ -58,6 +58,12 @@ pub trait Domain: Sync {
         None
     }
 
+    /// How alike two plans are, from 0 (nothing in common) to 1 (the same). With it, each region of a library also
+    /// lists plans that differ from its answer, as alternatives. `None` means that the domain has no such measure.
+    fn similarity(&self, _a: &Self::Plan, _b: &Self::Plan) -> Option<f64> {
+        None
+    }
+
     /// Points near which the best plan is likely to change.
     fn landmarks(&self) -> Vec<Vec<f64>> {
         Vec::new()

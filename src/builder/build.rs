@@ -136,6 +136,7 @@ impl<D: Domain> Builder<'_, D> {
         BuildError::require(self.batch_size != Some(0), "batch_size", "at least 1")?;
         BuildError::require(settings.max_regions > 0, "max_regions", "at least 1")?;
         BuildError::require((1..=16).contains(&settings.short_list), "short_list", "from 1 to 16")?;
+        BuildError::require(settings.unlike_plans <= 16, "unlike_plans", "from 0 to 16")?;
         let losses =
             [("tolerance", settings.tolerance), ("hysteresis", settings.hysteresis), ("audit_loss", self.audit_loss)];
         for (name, loss) in losses {

@@ -176,6 +176,13 @@ impl<'a, D: Domain> Builder<'a, D> {
         self
     }
 
+    /// The most plans, 0 to 16, that a region lists for being unlike its answer, if the domain has a
+    /// [`similarity`](Domain::similarity). The default is 4; 0 makes the blob smaller.
+    pub fn unlike_plans(mut self, plans: usize) -> Self {
+        self.compile.unlike_plans = plans;
+        self
+    }
+
     /// How many points of a finite space may be costed to prove plans where `holds_over` does not. The default is
     /// 2^27. A larger space gets such proofs only in regions of up to `points / (4 * max_regions)` points.
     pub fn proof_budget(mut self, points: u64) -> Self {

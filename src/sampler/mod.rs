@@ -104,6 +104,11 @@ impl<'a> Sampler<'a> {
         self.focus.admits(point)
     }
 
+    /// Whether all points are equally likely, because the build does not say where changes happen.
+    pub fn is_uniform(&self) -> bool {
+        self.focus.points.is_empty()
+    }
+
     /// A random point: uniform, unless the build says where changes happen.
     pub fn random_point(&mut self) -> Point {
         self.focus.draw(self.space, &mut self.rng)

@@ -20,6 +20,7 @@ pub(crate) trait Plans: Sync {
     /// Infinity stands for infeasible.
     fn costs(&self, plans: &[PlanId], point: &[f64], costs: &mut [f64]);
     fn holds_over(&self, plan: PlanId, region: &Region) -> bool;
+    fn similarity(&self, a: PlanId, b: PlanId) -> Option<f64>;
     fn landmarks(&self) -> Vec<Vec<f64>>;
     /// Repairs each plan for its point, and adds the results that are feasible and cheaper there to the pool.
     fn repair(&mut self, jobs: &[(PlanId, Point)], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError>;
@@ -102,6 +103,10 @@ impl<D: Domain> Plans for DomainPlans<'_, D> {
 
     fn holds_over(&self, plan: PlanId, region: &Region) -> bool {
         self.domain.holds_over(self.plan(plan), region)
+    }
+
+    fn similarity(&self, a: PlanId, b: PlanId) -> Option<f64> {
+        self.domain.similarity(self.plan(a), self.plan(b))
     }
 
     fn landmarks(&self) -> Vec<Vec<f64>> {

@@ -53,6 +53,11 @@ impl Pool<'_> {
         feasible.reduce(|best, next| if next.1 < best.1 { next } else { best })
     }
 
+    /// What [`Domain::similarity`](crate::Domain::similarity) says of two plans.
+    pub fn similarity(&self, a: PlanId, b: PlanId) -> Option<f64> {
+        self.0.similarity(a, b)
+    }
+
     /// What [`Domain::holds_over`](crate::Domain::holds_over) says of a plan.
     pub fn holds_over(&self, plan: PlanId, region: &Region) -> bool {
         self.0.holds_over(plan, region)

@@ -18,6 +18,8 @@ pub(crate) struct Settings {
     pub(crate) hysteresis: f64,
     /// Plans that `lookup_best` costs in a region, its answer included.
     pub(crate) short_list: usize,
+    /// Plans that a region lists for being unlike its answer.
+    pub(crate) unlike_plans: usize,
     /// Points that may be costed to prove plans feasible.
     pub(crate) proof_budget: u64,
     /// `false` for a library that is checked at run time.
@@ -32,6 +34,7 @@ impl Default for Settings {
             tolerance: 0.0,
             hysteresis: 0.05,
             short_list: 4,
+            unlike_plans: 4,
             proof_budget: 1 << 27,
             proves: true,
         }
