@@ -7,26 +7,22 @@
 
 use planlib::{
     Builder, Domain, PlanLibrary,
+    analysis::{Measured, Reference, Survey},
     domains::tsp::{NewCities, Tour, Town, Tsp},
 };
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use std::{
-    borrow::Borrow,
     error::Error,
     fs,
-    hint::black_box,
-    io::{Write, stdout},
+    io::{self, Write, stdout},
     process::ExitCode,
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 const USAGE: &str = "usage: delivery [TSPLIB_FILE]";
 const BUILT_IN_CITIES: usize = 100;
 const SOLVER_CALLS: usize = 200;
-const NEW_STOPS: usize = 500;
+const NEW_STOPS: usize = 1000;
 const STOPS_SHOWN: usize = 3;
-const TIMING_SPAN: Duration = Duration::from_millis(100);
 
 fn main() -> ExitCode {
     match run() {
@@ -62,17 +58,13 @@ fn run() -> Result<(), Box<dyn Error>> {
     let library = PlanLibrary::<Tour>::from_bytes(&bytes, tsp.world(), &tsp.space().names())?;
     writeln!(out, "Saved {} bytes, and loaded them in {:.2?}.\n", bytes.len(), started.elapsed())?;
 
-    let stops = random_stops(&tsp);
-    for stop in &stops[..STOPS_SHOWN] {
-        writeln!(out, "{}", directions(library.lookup(stop)?, stop))?;
+    // To judge it: solve other stops afresh, and give each the shortest of all those tours and the library's.
+    let survey = Survey::new(&tsp, |stop| tsp.solve(stop)).max_points(NEW_STOPS);
+    let reference = survey.run()?.smoothed_with(library.plans().to_vec())?;
+    for stop in reference.points().take(STOPS_SHOWN).map(|point| tsp.instance(point)) {
+        writeln!(out, "{}", directions(library.lookup(&stop)?, &stop))?;
     }
-    compare(out, &tsp, &library, &stops)
-}
-
-fn random_stops(tsp: &Tsp) -> Vec<NewCities> {
-    let (space, mut rng) = (tsp.space(), ChaCha8Rng::seed_from_u64(2));
-    let mut point = || space.axes().iter().map(|axis| axis.at_fraction(rng.random())).collect::<Vec<_>>();
-    (0..NEW_STOPS).map(|_| tsp.instance(&point())).collect()
+    Ok(compare(out, &reference, &tsp, &library)?)
 }
 
 fn directions(tour: &Tour, stop: &NewCities) -> String {
@@ -85,55 +77,22 @@ fn directions(tour: &Tour, stop: &NewCities) -> String {
 
 fn compare(
     out: &mut impl Write,
+    reference: &Reference<'_, Tsp>,
     tsp: &Tsp,
     library: &PlanLibrary<Tour>,
-    stops: &[NewCities],
-) -> Result<(), Box<dyn Error>> {
+) -> io::Result<()> {
     let methods = [
-        ("lookup", measure(tsp, stops, |stop| library.lookup(stop).ok())?),
-        ("lookup_best", measure(tsp, stops, |stop| library.lookup_best(stop, |tour| tsp.cost(tour, stop)).ok())?),
-        ("cheapest insertion", measure(tsp, stops, |stop| tsp.cheapest_insertion(stop))?),
-        ("nearest-city insertion", measure(tsp, stops, |stop| tsp.nearest_insertion(stop))?),
-        ("solving afresh", measure(tsp, stops, |stop| tsp.solve(stop))?),
+        ("lookup", reference.measure_library(library)),
+        ("lookup_best", reference.measure_lookup_best(library)),
+        ("cheapest insertion", reference.measure(|stop| tsp.cheapest_insertion(stop))),
+        ("nearest-city insertion", reference.measure(|stop| tsp.nearest_insertion(stop))),
+        ("solving afresh", reference.measure_solver()),
     ];
-    let shortest_at = |stop| methods.iter().map(|(_, answers)| answers.lengths[stop]).fold(f64::INFINITY, f64::min);
-    let shortest: Vec<f64> = (0..stops.len()).map(shortest_at).collect();
-    let share = |extra: f64, of: f64| if extra == 0.0 { 0.0 } else { 100.0 * extra / of };
-
-    writeln!(
-        out,
-        "\n{} new stops. Loss is the extra length over the shortest tour that any method found.\n",
-        stops.len()
-    )?;
-    writeln!(out, "{:<24}{:>10}{:>12}{:>16}", "", "mean loss", "worst loss", "time an answer")?;
-    for (name, Answers { lengths, seconds_each }) in &methods {
-        let extras = lengths.iter().zip(&shortest).map(|(length, &shortest)| (length - shortest, shortest));
-        let mean = share(extras.clone().map(|(extra, _)| extra).sum(), shortest.iter().sum());
-        let worst = extras.map(|(extra, shortest)| share(extra, shortest)).fold(0.0, f64::max);
-        writeln!(out, "{name:<24}{mean:>9.3}%{worst:>11.3}%{:>13.1} ns", seconds_each * 1e9)?;
+    writeln!(out, "\n{NEW_STOPS} new stops. Loss is the extra length over the shortest tour known for each.\n")?;
+    writeln!(out, "{:<24}{:>10}{:>12}{:>9}{:>16}", "", "mean loss", "worst loss", "misses", "time an answer")?;
+    for (name, Measured { loss, seconds_each, .. }) in methods {
+        let (mean, worst) = (100.0 * loss.mean, 100.0 * loss.worst);
+        writeln!(out, "{name:<24}{mean:>9.3}%{worst:>11.3}%{:>9}{:>13.0} ns", loss.misses, seconds_each * 1e9)?;
     }
     Ok(())
-}
-
-struct Answers {
-    lengths: Vec<f64>,
-    seconds_each: f64,
-}
-
-/// One answer is too quick for the clock, so this times whole passes over the stops.
-fn measure<T: Borrow<Tour>>(
-    tsp: &Tsp,
-    stops: &[NewCities],
-    answer: impl Fn(&NewCities) -> Option<T>,
-) -> Result<Answers, &'static str> {
-    let started = Instant::now();
-    let tours: Vec<_> = stops.iter().map(&answer).collect();
-    let mut passes = 1;
-    while started.elapsed() < TIMING_SPAN {
-        stops.iter().for_each(|stop| drop(black_box(answer(black_box(stop)))));
-        passes += 1;
-    }
-    let seconds_each = started.elapsed().as_secs_f64() / (passes * stops.len()) as f64;
-    let lengths = tours.into_iter().zip(stops).map(|(tour, stop)| tsp.cost(tour?.borrow(), stop));
-    Ok(Answers { lengths: lengths.collect::<Option<_>>().ok_or("a new stop got no tour")?, seconds_each })
 }

@@ -91,7 +91,7 @@ fn one_random_call_loses_what_chance_predicts() {
 #[test]
 fn builders_are_adjusted_but_keep_equal_calls() {
     let reference = Survey::new(&Boxes, smallest_box).run().unwrap();
-    let small = vec![[1.0], [2.0], [3.0]];
+    let small = [[1.0], [2.0], [3.0]];
     let comparison = Comparison::new(&reference).approximator(Sss::default()).solver_calls([2]);
     let comparison = comparison.adjust(|builder| builder.only_where(|point| small.iter().any(|it| it == point)));
     for run in &comparison.adjust(|builder| builder.solver_calls(9)).run().unwrap().rows[0].runs {
