@@ -13,6 +13,8 @@ mod encoding;
 mod library;
 pub mod limits;
 mod space;
+#[cfg(feature = "domains")]
+mod text;
 mod world;
 
 pub use domain::Domain;

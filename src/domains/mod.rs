@@ -2,7 +2,7 @@
 
 pub mod grid;
 pub mod knapsack;
-mod text;
 pub mod tsp;
 
+use crate::text;
 pub use text::{MAX_FILE_BYTES, ParseError, ReadError};

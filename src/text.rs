@@ -7,7 +7,7 @@ use std::{
     str::FromStr,
 };
 
-/// The size of the largest file that a domain reads.
+/// The size of the largest text file that is read.
 pub const MAX_FILE_BYTES: u64 = 1 << 26;
 
 /// A fault in the text of a problem file.
@@ -38,7 +38,7 @@ pub enum ReadError {
 }
 
 /// Reads a file and parses its text. Bytes that are not UTF-8, as in old comments, become U+FFFD.
-pub(super) fn read_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, ParseError>) -> Result<T, ReadError> {
+pub(crate) fn read_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, ParseError>) -> Result<T, ReadError> {
     let unreadable = |cause| ReadError::Io { path: path.into(), cause };
     let file = File::open(path).map_err(unreadable)?;
     let mut bytes = Vec::new();
@@ -53,24 +53,24 @@ pub(super) fn read_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, Pa
 
 /// A line that is not blank, without the white space around it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub number: usize,
     pub text: &'a str,
 }
 
 /// The lines that are not blank, numbered as an editor would. A byte-order mark, CRLF or CR is no matter.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let numbered = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).zip(1..);
     numbered.map(|(text, number)| Line { number, text: text.trim() }).filter(|line| !line.text.is_empty())
 }
 
 /// The last line that is not blank: the place to report that something is missing.
-pub(super) fn last_line(text: &str) -> Line<'_> {
+pub(crate) fn last_line(text: &str) -> Line<'_> {
     lines(text).last().unwrap_or(Line { number: 1, text: "" })
 }
 
 /// A user's text for an error message: escaped, and cut short.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     const SHOWN_CHARS: usize = 40;
     match text.char_indices().nth(SHOWN_CHARS) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
