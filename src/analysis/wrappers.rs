@@ -1,5 +1,8 @@
 //! Domains that stand in for another.
 
+// A method that `Domain` gains must be passed on, not left to its default.
+#![warn(clippy::missing_trait_methods)]
+
 use crate::{Domain, Point, Region, Space, WorldId};
 
 /// The methods that neither take an instance nor differ from the wrapped domain's.
@@ -19,6 +22,10 @@ macro_rules! as_in {
 
         fn normalize(&self, plan: D::Plan) -> D::Plan {
             self.$domain.normalize(plan)
+        }
+
+        fn similarity(&self, a: &D::Plan, b: &D::Plan) -> Option<f64> {
+            self.$domain.similarity(a, b)
         }
 
         fn landmarks(&self) -> Vec<Vec<f64>> {
@@ -56,6 +63,10 @@ impl<D: Domain> Domain for WithoutRepair<'_, D> {
     #[inline]
     fn cost(&self, plan: &D::Plan, instance: &D::Instance) -> Option<f64> {
         self.0.cost(plan, instance)
+    }
+
+    fn repair(&self, _: &D::Plan, _: &D::Instance) -> Option<D::Plan> {
+        None
     }
 }
 
