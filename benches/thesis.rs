@@ -20,7 +20,6 @@ type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 const TOWNS: u64 = 3;
 /// Sample rates of 0.0001 to 0.01 on 10,000 points.
 const TOUR_CALLS: [usize; 5] = [1, 10, 20, 50, 100];
-const TOURS_MEASURED: usize = 2500;
 const KNAPSACKS_MEASURED: usize = 20_000;
 
 fn main() -> Outcome {
@@ -53,7 +52,7 @@ fn comparison<'a, D: Domain>(reference: &'a Reference<'a, D>) -> Comparison<'a, 
 }
 
 fn tours() -> Outcome {
-    for (cities, seeds_a_town) in [(5, 3), (10, 3), (20, 3), (50, 3), (100, 10)] {
+    for (cities, seeds_a_town) in [(5, 3), (10, 3), (20, 3), (50, 3), (100, 5)] {
         let towns = (0..TOWNS).map(|town| tour_results(cities, town, seeds_a_town)).collect::<Outcome<Vec<_>>>()?;
         println!("\n## {cities} cities: {TOWNS} towns, {seeds_a_town} seeds each, loss in %\n");
         print_losses(&towns, &TOUR_CALLS, |row| with_error(row.loss()));
@@ -63,8 +62,8 @@ fn tours() -> Outcome {
 
 fn tour_results(cities: usize, town: u64, seeds: u64) -> Outcome<Results> {
     let tsp = Tsp::random(cities, town)?;
-    let reference = Survey::new(&tsp, |city| tsp.solve(city)).max_points(TOURS_MEASURED).run()?;
-    let mut comparison = comparison(&reference);
+    let reference = Survey::new(&tsp, |city| tsp.solve(city)).run()?;
+    let mut comparison = comparison(&reference).replay();
     if cities == 100 {
         println!("\nTown {town}: {} plans. {}", reference.plans_smoothed(), reference.solver_check());
         comparison = comparison
@@ -79,12 +78,13 @@ fn tour_results(cities: usize, town: u64, seeds: u64) -> Outcome<Results> {
 }
 
 fn knapsacks() -> Outcome {
-    let experiments: [(Experiment, &[f64], u64); 5] = [
+    let experiments: [(Experiment, &[f64], u64); 6] = [
         (Experiment::WholeMap, &[0.001, 0.002, 0.005, 0.01], 10),
         (Experiment::TwoAxes, &[0.001, 0.01, 0.05, 0.1], 30),
         (Experiment::FourAxes, &[0.0001, 0.001, 0.004, 0.006], 10),
-        (Experiment::EightAxes, &[0.0001], 2),
-        (Experiment::EightAxesWide, &[0.0001], 2),
+        (Experiment::FourAxesWide, &[0.0001], 5),
+        (Experiment::EightAxes, &[0.0001], 5),
+        (Experiment::EightAxesWide, &[0.0001], 5),
     ];
     for (experiment, rates, seeds) in experiments {
         let knapsack = Knapsack::thesis(experiment);

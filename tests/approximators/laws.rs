@@ -113,8 +113,7 @@ fn choices_and_axes_of_one_value() {
 fn failed_calls_use_the_budget_and_teach_nothing() {
     let toy = depots(30);
     for approximator in roster::all(2) {
-        let fails_on_the_left =
-            |at: &Point| if at[0] < 15.0 { Err("out of licences") } else { Ok(toy.solve(at)) };
+        let fails_on_the_left = |at: &Point| if at[0] < 15.0 { Err("out of licences") } else { Ok(toy.solve(at)) };
         let builder = Builder::with_solver(&toy, Fallible::new(fails_on_the_left));
         let built = builder.approximator(&approximator).solver_calls(40).build().unwrap();
         let on_the_left = built.report.samples.iter().filter(|sample| sample.point[0] < 15.0).count();
