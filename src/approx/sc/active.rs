@@ -5,7 +5,7 @@ use crate::{
 };
 
 /// Solved points that a poll for doubt holds on average once the budget is spent, unless its radius is set.
-const DOUBT_POLL_VOTERS: f64 = 2.0;
+const DOUBT_POLL_VOTERS: f64 = 1.8;
 /// After this many points in a row without doubt, none is taken to be left.
 const MAX_DRAWS: usize = 256;
 
@@ -38,23 +38,25 @@ pub struct ScActive {
 
 impl Default for ScActive {
     fn default() -> Self {
-        Self { alpha: 0.5, landslide: 2.0, polling: Sc::default() }
+        Self { alpha: 0.1, landslide: 1.0, polling: Sc::default() }
     }
 }
 
 impl ScActive {
-    /// The share of the calls that are random, above 0 and up to 1. The default is 0.5.
+    /// The share of the calls that are random, above 0 and up to 1. The default is 0.1; the thesis uses 0.5.
     pub fn alpha(self, alpha: f64) -> Self {
         Self { alpha, ..self }
     }
 
-    /// The ratio of votes, at least 1, that leaves no doubt. At 1 only an empty poll is in doubt. The default is 2.
+    /// The ratio of votes, at least 1, that leaves no doubt. At the default of 1 only an empty poll is in doubt,
+    /// which spreads the calls evenly and loses least on tours. At 1.5 or 2 calls gather at borders, which chooses
+    /// fewer infeasible plans on knapsacks.
     pub fn landslide(self, landslide: f64) -> Self {
         Self { landslide, ..self }
     }
 
     /// How points are classified. A [`radius`](Sc::radius) set there is also that of the polls for doubt, which
-    /// otherwise hold two solved points on average by the end.
+    /// otherwise hold 1.8 solved points on average by the end.
     pub fn polling(self, polling: Sc) -> Self {
         Self { polling, ..self }
     }

@@ -39,12 +39,13 @@ pub struct ScBias {
 
 impl Default for ScBias {
     fn default() -> Self {
-        Self { bias: 1.0, radius: 0.05, polling: Sc::default() }
+        Self { bias: 0.5, radius: 0.05, polling: Sc::default() }
     }
 }
 
 impl ScBias {
-    /// The bias factor, above 0: calls near a landmark for each call elsewhere. The default is 1.
+    /// The bias factor, above 0: calls near a landmark for each call elsewhere. The default is 0.5, as the
+    /// thesis's 1 to 5 lose more on tours.
     pub fn bias(self, bias: f64) -> Self {
         Self { bias, ..self }
     }

@@ -13,7 +13,7 @@ use crate::{BuildError, Sampler};
 use poll::Poll;
 
 /// Solved points that the first poll holds on average, unless its radius is set.
-const FIRST_POLL_VOTERS: f64 = 0.25;
+const FIRST_POLL_VOTERS: f64 = 1.0;
 
 /// Sampling-classification (Holder 2016, section 3.1): solve random points, then give every other point the plan
 /// with the most votes among the solved points within a radius. The radius doubles until one plan leads.
@@ -47,7 +47,7 @@ impl Default for Sc {
 
 impl Sc {
     /// The radius of the first poll, above 0, where an axis has length 1. By default it follows the budget and the
-    /// space: the first poll holds a quarter of a solved point on average.
+    /// space: the first poll holds one solved point on average.
     pub fn radius(self, radius: f64) -> Self {
         Self { radius: Some(radius), ..self }
     }

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
-use super::Svm;
+use super::{Labelled, Svm, solved};
 use crate::{
-    Approximator, Axis, BuildError, PlanId, Point, Policy, Pool, Sampler, Space,
+    Approximator, Axis, BuildError, Point, Policy, Pool, Sampler, Space,
     approx::{
         geometry::{is_choice, is_periodic, length, snap},
         settings::solve_random_share,
@@ -12,9 +12,6 @@ use crate::{
 
 /// The most points with other plans that a random point is paired with.
 const RIVALS: usize = 16;
-
-/// A solved point and its plan.
-type Solved = (Point, PlanId);
 
 /// A support vector machine with solution border estimation (Holder 2016, section 3.6): solve some random points,
 /// spend the other calls on both sides of the borders between their plans, and train an [`Svm`] on them all. It needs
@@ -26,6 +23,8 @@ type Solved = (Point, PlanId);
 ///   neighbours are at most a cell apart.
 /// - The budget seldom reaches every pair. Each random point is paired with the nearest that has another plan, then
 ///   each with its second nearest, and so on up to the sixteenth. The last call may solve one side only.
+/// - Algorithm 6 trains on the border of every pair, so pairing goes on, among all solved points, when the budget is
+///   spent. Those [border points](Self::costed_points) take the cheapest known plan, at no solver call.
 /// - A pair is passed over if one plan is as good as the other at both points, and so is a border point that the build
 ///   [rules out](Sampler::admits). A call that failed or found no plan is in no pair.
 /// - When no pair is left, a batch of [`Sampler::batch_size`] random points makes new ones.
@@ -39,19 +38,27 @@ type Solved = (Point, PlanId);
 #[must_use]
 pub struct SvmSbe {
     alpha: f64,
+    costed_points: usize,
     svm: Svm,
 }
 
 impl Default for SvmSbe {
     fn default() -> Self {
-        Self { alpha: 0.5, svm: Svm::default() }
+        Self { alpha: 0.8, costed_points: 512, svm: Svm::default() }
     }
 }
 
 impl SvmSbe {
-    /// The share of the calls that are random, above 0 and up to 1. The default is 0.5.
+    /// The share of the calls that are random, above 0 and up to 1. The default is 0.8; the thesis uses 0.2
+    /// and 0.5.
     pub fn alpha(self, alpha: f64) -> Self {
         Self { alpha, ..self }
+    }
+
+    /// The most border points that are labelled by cost once the budget is spent. The default is 512. With 0, the
+    /// machine learns from the solver alone.
+    pub fn costed_points(self, costed_points: usize) -> Self {
+        Self { costed_points, ..self }
     }
 
     /// The machine to train. The default is that of [`Svm`].
@@ -72,19 +79,22 @@ impl Approximator for SvmSbe {
         // The second test ends the loop when the weighting admits no more points.
         while sampler.remaining() > 0 && seen_calls < sampler.samples().len() {
             let paired = random.len();
-            let fresh = &sampler.samples()[seen_calls..];
-            random.extend(fresh.iter().filter_map(|it| Some((it.point.clone(), it.outcome.plan()?))));
-            let borders = border_points(&random[paired..], &random, sampler);
+            random.extend(solved(&sampler.samples()[seen_calls..]));
+            let borders = border_points(&random[paired..], &random, sampler.remaining(), sampler);
             sampler.solve(&borders)?;
             seen_calls = sampler.samples().len();
             sampler.solve_random(sampler.batch_size())?;
         }
-        self.svm.fit(sampler)
+        let (all, pool) = (solved(sampler.samples()), sampler.pool());
+        let unsolved = border_points(&all, &all, self.costed_points, sampler).into_iter();
+        let costed: Vec<Labelled> =
+            unsolved.filter_map(|point| pool.cheapest(&point).map(|plan| (point, plan))).collect();
+        self.svm.train(&costed, sampler)
     }
 }
 
-/// Unsolved points on the borders between each of `fresh` and its rivals among `all`, as many as the budget allows.
-fn border_points(fresh: &[Solved], all: &[Solved], sampler: &Sampler<'_>) -> Vec<Point> {
+/// Up to `most` unsolved points on the borders between each of `fresh` and its rivals among `all`.
+fn border_points(fresh: &[Labelled], all: &[Labelled], most: usize, sampler: &Sampler<'_>) -> Vec<Point> {
     let (space, pool) = (sampler.space(), sampler.pool());
     let rivals = sampler.map(fresh, |solved| nearest_rivals(space, solved, all));
     let pairs =
@@ -99,11 +109,11 @@ fn border_points(fresh: &[Solved], all: &[Solved], sampler: &Sampler<'_>) -> Vec
         .filter_map(|(a, b)| search(space, pool, a, b).or_else(|| search(space, pool, b, a)))
         .flatten()
         .filter(|point| sampler.outcome_at(point).is_none() && sampler.admits(point) && taken.insert(point_key(point)))
-        .take(sampler.remaining())
+        .take(most)
         .collect()
 }
 
-fn nearest_rivals<'a>(space: &Space, (point, plan): &Solved, all: &'a [Solved]) -> Vec<&'a Solved> {
+fn nearest_rivals<'a>(space: &Space, (point, plan): &Labelled, all: &'a [Labelled]) -> Vec<&'a Labelled> {
     let others = all.iter().filter(|(_, other)| other != plan);
     let mut rivals: Vec<_> = others.map(|rival| (space.distance_squared(point, &rival.0), rival)).collect();
     rivals.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -111,7 +121,7 @@ fn nearest_rivals<'a>(space: &Space, (point, plan): &Solved, all: &'a [Solved]) 
 }
 
 /// Two neighbouring points between the ends, where the plan of `from` stops being the cheaper. It wins ties.
-fn search(space: &Space, pool: Pool<'_>, from: &Solved, to: &Solved) -> Option<[Point; 2]> {
+fn search(space: &Space, pool: Pool<'_>, from: &Labelled, to: &Labelled) -> Option<[Point; 2]> {
     let plans = [from.1, to.1];
     let is_home = |point: &[f64]| pool.cheapest_among(&plans, point).is_some_and(|(plan, _)| plan == plans[0]);
     let (mut home, mut away) = (from.0.clone(), to.0.clone());

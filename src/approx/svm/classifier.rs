@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 use std::{cmp::Reverse, collections::HashMap, ops::Range};
 
 use super::{
-    Kernel, Svm, election,
+    Kernel, Labelled, Svm, election,
     embedding::{Embedding, Vector},
+    solved,
 };
 use crate::{
     BuildError, PlanId, Policy, Pool, Sampler,
@@ -42,11 +43,11 @@ pub(super) struct Classifier {
 }
 
 impl Classifier {
-    pub(super) fn train(svm: &Svm, width: f64, sampler: &Sampler<'_>) -> Result<Self, BuildError> {
-        let solved = || sampler.samples().iter().filter_map(|it| Some((it.point.as_slice(), it.outcome.plan()?)));
-        let (points, classes) = by_class(solved(), sampler.pool());
+    pub(super) fn train(svm: &Svm, width: f64, more: &[Labelled], sampler: &Sampler<'_>) -> Result<Self, BuildError> {
+        let solved = solved(sampler.samples());
+        let (points, classes) = by_class(solved.iter().chain(more), sampler.pool());
         let mut classifier = Self {
-            solved: solved().map(|(point, plan)| (point_key(point), plan)).collect(),
+            solved: solved.iter().map(|(point, plan)| (point_key(point), *plan)).collect(),
             embedding: Embedding::new(sampler.space(), &points),
             width,
             kernel: svm.kernel,
@@ -103,9 +104,9 @@ impl Machine {
 }
 
 /// The training points in runs of one plan, the commonest plan first.
-fn by_class<'p>(solved: impl Iterator<Item = (&'p [f64], PlanId)>, pool: Pool<'_>) -> (Vec<&'p [f64]>, Vec<Class>) {
+fn by_class<'p>(training: impl Iterator<Item = &'p Labelled>, pool: Pool<'_>) -> (Vec<&'p [f64]>, Vec<Class>) {
     let mut groups: Vec<_> = pool.ids().map(|plan| (plan, Vec::new())).collect();
-    solved.for_each(|(point, plan)| groups[plan.index()].1.push(point));
+    training.for_each(|(point, plan)| groups[plan.index()].1.push(point.as_slice()));
     groups.retain(|(_, members)| !members.is_empty());
     groups.sort_by_key(|(_, members)| Reverse(members.len()));
     let mut points = Vec::new();

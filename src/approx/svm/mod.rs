@@ -10,8 +10,18 @@ pub use borders::SvmSbe;
 pub use kernel::Kernel;
 
 use super::{Approximator, Policy, geometry::radius_holding};
-use crate::{BuildError, Sampler};
+use crate::{BuildError, PlanId, Point, Sample, Sampler};
 use classifier::Classifier;
+
+/// The default width, in median distances between random points. Borders are fairly straight, so wide kernels do best.
+const WIDTH_IN_MEDIANS: f64 = 3.0;
+
+/// A point and its plan.
+type Labelled = (Point, PlanId);
+
+fn solved(samples: &[Sample]) -> Vec<Labelled> {
+    samples.iter().filter_map(|sample| Some((sample.point.clone(), sample.outcome.plan()?))).collect()
+}
 
 /// A support vector machine (Holder 2016, section 3.5): solve random points, train on their plans, and give every
 /// other point the plan that the machine predicts. It needs the feature `svm`.
@@ -40,7 +50,7 @@ pub struct Svm {
 
 impl Default for Svm {
     fn default() -> Self {
-        Self { kernel: Kernel::Rbf, penalty: 1000.0, width: None }
+        Self { kernel: Kernel::Rbf, penalty: 10_000.0, width: None }
     }
 }
 
@@ -50,15 +60,21 @@ impl Svm {
         Self { kernel, ..self }
     }
 
-    /// The price C, from 10⁻⁶ to 10⁹, of a training point on the wrong side of its margin. The default is 1,000.
+    /// The price C, from 10⁻⁶ to 10⁹, of a training point on the wrong side of its margin. The default is 10,000.
     pub fn penalty(self, penalty: f64) -> Self {
         Self { penalty, ..self }
     }
 
     /// The distance, from 0.001 to 1,000, that the kernel sees as 1, where an axis has length 1. The usual γ is 1 / width². By
-    /// default it is the median distance between two random points.
+    /// default it is three times the median distance between two random points.
     pub fn width(self, width: f64) -> Self {
         Self { width: Some(width), ..self }
+    }
+
+    /// Trains on the solved points, and on `more`.
+    fn train(&self, more: &[Labelled], sampler: &mut Sampler<'_>) -> Result<Box<dyn Policy>, BuildError> {
+        let width = self.width.unwrap_or_else(|| WIDTH_IN_MEDIANS * radius_holding(sampler, 0.5));
+        Ok(Box::new(Classifier::train(self, width, more, sampler)?))
     }
 
     fn check(&self) -> Result<(), BuildError> {
@@ -76,7 +92,6 @@ impl Approximator for Svm {
     fn fit(&self, sampler: &mut Sampler<'_>) -> Result<Box<dyn Policy>, BuildError> {
         self.check()?;
         sampler.solve_random(sampler.remaining())?;
-        let width = self.width.unwrap_or_else(|| radius_holding(sampler, 0.5));
-        Ok(Box::new(Classifier::train(self, width, sampler)?))
+        self.train(&[], sampler)
     }
 }
