@@ -1,0 +1,51 @@
+//! The Elevators domain of the International Planning Competition (IPC), with passengers who may start on any of a
+//! range of floors.
+//!
+//! ```
+//! use planlib::{Builder, Domain, domains::elevators::{Elevators, Experiment, Starts}};
+//!
+//! let elevators = Elevators::thesis(Experiment::TwelveFloors);
+//! let library = Builder::new(&elevators, |starts| elevators.solve(starts)).solver_calls(40).build()?.library;
+//!
+//! let starts = Starts::new(&[2, 11]);
+//! let schedule = library.lookup(&starts)?;
+//! let building = elevators.building_at(&starts).unwrap();
+//! print!("{}", building.plan_to_pddl(schedule).unwrap());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod actions;
+mod building;
+mod error;
+mod insertion;
+mod order;
+mod pddl;
+mod problem;
+mod repair;
+mod schedule;
+mod shaft;
+mod simulation;
+mod solver;
+mod starts;
+mod thesis;
+
+pub use actions::Action;
+pub use building::{Building, Lift, Passenger, Speed};
+pub use error::ElevatorsError;
+pub use pddl::DOMAIN_PDDL;
+pub use problem::Elevators;
+pub use schedule::{Schedule, Step, Task};
+pub use starts::Starts;
+pub use thesis::Experiment;
+
+/// A floor, counted from 0.
+pub type Floor = u8;
+
+/// The most floors in a building, floor 0 included.
+pub const MAX_FLOORS: usize = 128;
+/// The most lifts in a building.
+pub const MAX_LIFTS: usize = 64;
+/// The most passengers in a building.
+pub const MAX_PASSENGERS: usize = 128;
+/// The greatest cost of one move of a lift.
+pub const MAX_FARE: u32 = 1 << 20;
