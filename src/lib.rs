@@ -33,12 +33,14 @@ mod sampler;
 #[cfg(feature = "builder")]
 mod solver;
 
+#[cfg(all(feature = "builder", unix))]
+pub use solver::command::{CommandInput, CommandOutput, CommandSolver, Exit};
 #[cfg(feature = "builder")]
 pub use {
     approx::{Approximator, Policy},
     builder::{Builder, Built, CompileEnd, RecentCalls, Report, SamplingEnd},
     sampler::{BuildError, Outcome, Pool, Sample, Sampler},
-    solver::{Call, Fallible, PerThread, Solver, SolverError},
+    solver::{Call, Cancellation, Fallible, PerThread, Run, Solver, SolverError, Step},
 };
 /// The random number crates that [`Sampler::rng`] is built on.
 #[cfg(feature = "builder")]

@@ -2,46 +2,40 @@
 
 mod adapters;
 mod call;
+#[cfg(unix)]
+pub(crate) mod command;
+mod error;
+mod run;
 
 pub(crate) use adapters::Infallible;
 pub use adapters::{Fallible, PerThread};
-pub use call::Call;
+pub use call::{Call, Cancellation};
+pub use error::SolverError;
+pub use run::{Run, Step};
 
 use crate::Domain;
 
 /// A planner, for [`Builder::with_solver`](crate::Builder::with_solver). A build calls it from several threads.
 ///
 /// A plain closure needs only [`Builder::new`](crate::Builder::new). [`Fallible`] adapts one that returns a
-/// `Result`, and [`PerThread`] one that needs `&mut self`.
+/// `Result`, and [`PerThread`] one that needs `&mut self`. `CommandSolver` runs another program.
 pub trait Solver<D: Domain>: Sync {
     /// A plan for the instance, or `Ok(None)` if none exists. Giving up is an error, not `Ok(None)`.
     fn solve(&self, instance: &D::Instance, call: &Call) -> Result<Option<D::Plan>, SolverError>;
+
+    /// The same call as a [`Run`] that does no work until it is resumed, or `None` if it cannot be suspended.
+    #[allow(unused_variables, reason = "the names are for implementers")]
+    fn start<'a>(&'a self, instance: &'a D::Instance, call: &Call) -> Option<Box<dyn Run<D::Plan> + 'a>> {
+        None
+    }
 }
 
 impl<D: Domain, S: Solver<D> + ?Sized> Solver<D> for &S {
     fn solve(&self, instance: &D::Instance, call: &Call) -> Result<Option<D::Plan>, SolverError> {
         S::solve(self, instance, call)
     }
-}
 
-/// Why a solver call ended without saying whether a plan exists. It costs the build one call.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SolverError {
-    /// The solver reported a failure.
-    #[error("the solver failed: {0}")]
-    Failed(String),
-    /// The solver panicked.
-    #[error("the solver panicked: {0}")]
-    Panicked(String),
-    /// The solver returned a plan that `Domain::cost` calls infeasible for the instance that it was given.
-    #[error("the solver returned a plan that `cost` calls infeasible")]
-    InfeasiblePlan,
-}
-
-impl SolverError {
-    /// A failure with this cause.
-    pub fn failed(cause: impl std::fmt::Display) -> Self {
-        Self::Failed(cause.to_string())
+    fn start<'a>(&'a self, instance: &'a D::Instance, call: &Call) -> Option<Box<dyn Run<D::Plan> + 'a>> {
+        S::start(self, instance, call)
     }
 }
