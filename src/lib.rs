@@ -6,6 +6,7 @@
 
 extern crate alloc;
 
+pub mod diversity;
 mod domain;
 #[cfg(feature = "domains")]
 pub mod domains;
@@ -18,7 +19,9 @@ mod text;
 mod world;
 
 pub use domain::Domain;
-pub use library::{Audit, FORMAT_VERSION, LoadError, Miss, PlanId, PlanLibrary, PlanMap, Rate, SaveError};
+pub use library::{
+    Alternatives, Audit, FORMAT_VERSION, LoadError, Miss, PlanId, PlanLibrary, PlanMap, Rate, SaveError,
+};
 pub use space::{Axis, AxisFault, AxisKind, Features, Number, Point, Region, Space, SpaceError};
 pub use world::WorldId;
 

@@ -1,5 +1,6 @@
 //! The runtime: a library of plans, its index, and its blob.
 
+mod alternatives;
 mod audit;
 mod blob;
 #[cfg(feature = "builder")]
@@ -15,6 +16,7 @@ pub(crate) mod plan_map;
 pub(crate) mod short_lists;
 pub(crate) mod splits;
 
+pub use alternatives::Alternatives;
 pub use audit::{Audit, Rate};
 pub use blob::FORMAT_VERSION;
 pub use error::{LoadError, SaveError};

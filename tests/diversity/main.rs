@@ -1,0 +1,3 @@
+//! The retrieval methods, the domains' similarities, and alternatives out of a library.
+
+mod retrieval;
