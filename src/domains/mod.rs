@@ -1,5 +1,6 @@
 //! Ready-made domains, each with a solver and a reader for its field's files.
 
+mod byte_string;
 pub mod elevators;
 pub mod grid;
 pub mod knapsack;

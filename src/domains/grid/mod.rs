@@ -15,6 +15,7 @@
 //! # Ok::<(), planlib::domains::grid::GridError>(())
 //! ```
 
+mod closeness;
 mod error;
 mod map;
 mod movingai;

@@ -1,4 +1,4 @@
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{f64::consts::SQRT_2, fmt, iter, sync::OnceLock};
 
 use super::{
@@ -6,6 +6,7 @@ use super::{
     run::{Heading, Run, keep_corners},
     track::Track,
 };
+use crate::domains::byte_string::{self, Bytes};
 
 /// The most steps that one byte holds.
 const STEPS_IN_BYTE: u16 = 32;
@@ -100,8 +101,7 @@ impl fmt::Debug for Path {
 
 impl Serialize for Path {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut bytes = Vec::with_capacity(2 * self.corners.len() + 4);
-        bytes.extend(self.corners[0].map(u16::to_le_bytes).as_flattened());
+        let mut bytes = Bytes::from_slice(self.corners[0].map(u16::to_le_bytes).as_flattened());
         for run in self.runs() {
             let pieces = (1..=run.steps()).rev().step_by(STEPS_IN_BYTE.into()).map(|left| left.min(STEPS_IN_BYTE));
             bytes.extend(pieces.map(|steps| 8 * (steps - 1) as u8 + run.heading().index() as u8));
@@ -112,25 +112,7 @@ impl Serialize for Path {
 
 impl<'de> Deserialize<'de> for Path {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_bytes(PathVisitor)
-    }
-}
-
-struct PathVisitor;
-
-impl<'de> de::Visitor<'de> for PathVisitor {
-    type Value = Path;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a path: a cell in 4 bytes, then runs that keep within 0 to 65,535")
-    }
-
-    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Path, E> {
-        Path::decode(bytes).ok_or_else(|| E::invalid_value(de::Unexpected::Bytes(bytes), &self))
-    }
-
-    /// Text formats write a byte string as a list.
-    fn visit_seq<A: de::SeqAccess<'de>>(self, bytes: A) -> Result<Path, A::Error> {
-        self.visit_bytes(&Vec::<u8>::deserialize(de::value::SeqAccessDeserializer::new(bytes))?)
+        let expected = "a path: a cell in 4 bytes, then runs that keep within 0 to 65,535";
+        byte_string::deserialize(deserializer, expected, Self::decode)
     }
 }

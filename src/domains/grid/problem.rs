@@ -1,6 +1,9 @@
 use std::ops::RangeInclusive;
 
-use super::{Cell, GridError, Map, Obstacle, Path, Trip, obstacle::Footprint, solver::shortest_path};
+use super::{
+    Cell, GridError, MAX_SIDE, Map, Obstacle, Path, Trip, closeness::closeness, obstacle::Footprint,
+    solver::shortest_path,
+};
 use crate::{Axis, Domain, Region, Space, WorldId};
 
 const DEFAULT_RADIUS: RangeInclusive<f64> = 0.5..=3.0;
@@ -164,6 +167,12 @@ impl Domain for Grid {
     /// window has no way past, or nothing shorter was found.
     fn repair(&self, path: &Path, obstacle: &Obstacle) -> Option<Path> {
         self.edit(path, &Footprint::of(obstacle)?)
+    }
+
+    /// How closely the paths follow each other, at 32 points along each. A point counts 1 if it lies on the other
+    /// path, and 0 from the width of the largest obstacle on, since no obstacle can then block both there.
+    fn similarity(&self, a: &Path, b: &Path) -> Option<f64> {
+        Some(closeness(a, b, (2.0 * self.radius.end()).clamp(1.0, MAX_SIDE as f64) as f32))
     }
 
     /// The largest obstacle, on each turn of the original path.

@@ -51,6 +51,13 @@ impl Packing {
         bytes.flat_map(|(index, &byte)| set_bits(byte.into()).map(move |bit| 8 * index + bit))
     }
 
+    /// The items in both, as a share of those in either. Two empty packings are the same.
+    pub(super) fn shared_items(&self, other: &Self) -> f64 {
+        let both: u32 = self.packed.iter().zip(&other.packed).map(|(a, b)| (a & b).count_ones()).sum();
+        let either = self.packed.iter().chain(&other.packed).map(|byte| byte.count_ones()).sum::<u32>() - both;
+        if either == 0 { 1.0 } else { f64::from(both) / f64::from(either) }
+    }
+
     /// `None` if it packs an item that the problem does not have.
     #[inline]
     pub(super) fn totals(&self, knapsack: &Knapsack) -> Option<Totals> {

@@ -164,6 +164,11 @@ impl Domain for Knapsack {
         Some(self.draft(instance)?.repaired(packing))
     }
 
+    /// The items in both packings, as a share of those in either.
+    fn similarity(&self, a: &Packing, b: &Packing) -> Option<f64> {
+        Some(a.shared_items(b))
+    }
+
     /// The corners of the map (Holder 2016, section 4.2.1): where a new item just fits in the place of one that is
     /// packed, and is worth as much. Only corners within the ranges of every new item count.
     fn landmarks(&self) -> Vec<Vec<f64>> {

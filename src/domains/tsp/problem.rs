@@ -172,6 +172,11 @@ impl Domain for Tsp {
         self.accepts(tour).then(|| self.reinsert_and_improve(tour, new))
     }
 
+    /// The share of legs that the tours have in common, in either direction.
+    fn similarity(&self, a: &Tour, b: &Tour) -> Option<f64> {
+        Some(a.shared_legs(b, self.route))
+    }
+
     /// The town's cities that lie in the area. Several new cities stand at cities spread through the town's list.
     fn landmarks(&self) -> Vec<Vec<f64>> {
         let one_city = Space::new(self.area.axes(["x", "y"].map(String::from)));

@@ -1,7 +1,9 @@
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
 use std::{fmt, sync::OnceLock};
 
-use super::legs::Legs;
+use super::{Route, legs::Legs};
+use crate::domains::byte_string::{self, Bytes};
 
 /// The order in which to visit the stops. A town's `n` cities are stops `0..n`, and its new cities follow.
 ///
@@ -30,6 +32,38 @@ impl Tour {
     pub fn order(&self) -> &[u16] {
         &self.order
     }
+
+    /// The share of legs that two tours have in common, in either direction.
+    pub(super) fn shared_legs(&self, other: &Self, route: Route) -> f64 {
+        let stops = self.order.len().max(other.order.len());
+        let mut next = SmallVec::<[Option<u16>; 256]>::from_elem(None, stops);
+        let next = next.as_mut_slice();
+        self.each_leg(route).for_each(|[from, to]| {
+            if let Some(next) = next.get_mut(usize::from(from)) {
+                *next = Some(to);
+            }
+        });
+        let leads = |from: u16, to: u16| next.get(usize::from(from)) == Some(&Some(to));
+        let shared = other.each_leg(route).filter(|&[from, to]| leads(from, to) || leads(to, from)).count();
+        let legs = stops.saturating_sub(usize::from(route == Route::Open));
+        if legs == 0 { 1.0 } else { shared as f64 / legs as f64 }
+    }
+
+    fn each_leg(&self, route: Route) -> impl Iterator<Item = [u16; 2]> {
+        let home = self.order.last().zip(self.order.first()).filter(|_| route == Route::Closed);
+        self.order.windows(2).map(|leg| [leg[0], leg[1]]).chain(home.map(|(&last, &first)| [last, first]))
+    }
+
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        let order: Box<[u16]> = match bytes {
+            [1, stops @ ..] => stops.iter().map(|&stop| u16::from(stop)).collect(),
+            [2, stops @ ..] if stops.len().is_multiple_of(2) => {
+                stops.as_chunks().0.iter().map(|&stop| u16::from_le_bytes(stop)).collect()
+            }
+            _ => return None,
+        };
+        Some(Self::new(order))
+    }
 }
 
 impl PartialEq for Tour {
@@ -49,7 +83,7 @@ impl fmt::Debug for Tour {
 impl Serialize for Tour {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let stops = self.order.iter();
-        let bytes: Vec<u8> = if stops.clone().fold(0, |bits, stop| bits | stop) <= u8::MAX.into() {
+        let bytes: Bytes = if stops.clone().fold(0, |bits, stop| bits | stop) <= u8::MAX.into() {
             [1].into_iter().chain(stops.map(|&stop| stop as u8)).collect()
         } else {
             [2].into_iter().chain(stops.flat_map(|stop| stop.to_le_bytes())).collect()
@@ -60,32 +94,6 @@ impl Serialize for Tour {
 
 impl<'de> Deserialize<'de> for Tour {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_bytes(TourVisitor)
-    }
-}
-
-struct TourVisitor;
-
-impl<'de> de::Visitor<'de> for TourVisitor {
-    type Value = Tour;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a tour: a width of 1 or 2, then stops of that many bytes")
-    }
-
-    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Tour, E> {
-        let order: Box<[u16]> = match bytes {
-            [1, stops @ ..] => stops.iter().map(|&stop| u16::from(stop)).collect(),
-            [2, stops @ ..] if stops.len().is_multiple_of(2) => {
-                stops.as_chunks().0.iter().map(|&stop| u16::from_le_bytes(stop)).collect()
-            }
-            _ => return Err(E::invalid_value(de::Unexpected::Bytes(bytes), &self)),
-        };
-        Ok(Tour::new(order))
-    }
-
-    /// Text formats write a byte string as a list.
-    fn visit_seq<A: de::SeqAccess<'de>>(self, bytes: A) -> Result<Tour, A::Error> {
-        self.visit_bytes(&Vec::<u8>::deserialize(de::value::SeqAccessDeserializer::new(bytes))?)
+        byte_string::deserialize(deserializer, "a tour: a width of 1 or 2, then stops of that many bytes", Self::decode)
     }
 }
