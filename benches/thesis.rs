@@ -68,7 +68,10 @@ fn tour_results(cities: usize, town: u64, seeds: u64) -> Outcome<Results> {
         println!("\nTown {town}: {} plans. {}", reference.plans_smoothed(), reference.solver_check());
         comparison = comparison
             .approximator_as("Sc, plain votes", Sc::default().vote(Vote::Plain))
-            .approximator_as("Sc, 1/d votes", Sc::default().vote(Vote::InverseDistance));
+            .approximator_as("Sc, 1/d votes", Sc::default().vote(Vote::InverseDistance))
+            .approximator_as("ScBias, bias 3", ScBias::default().bias(3.0))
+            .approximator_as("ScActive, alpha 0.5, landslide 2", ScActive::default().alpha(0.5).landslide(2.0))
+            .approximator_as("SvmSbe, alpha 0.5", SvmSbe::default().alpha(0.5));
     }
     let comparison = comparison
         .old_plan(tsp.solve(&tsp.instance(&[50.0, 50.0])).ok_or("no tour through the centre")?)
@@ -106,7 +109,8 @@ fn knapsacks() -> Outcome {
 /// A line for each approximator and a column for each budget, over all the problems' runs together.
 fn print_losses(problems: &[Results], budgets: &[usize], cell: impl Fn(&Row) -> String) {
     let first = &problems[0];
-    print_header(budgets.iter().map(|calls| format!("{calls} calls")));
+    print_line("Solver calls", budgets.iter().map(usize::to_string));
+    println!("|---|{}", "---|".repeat(budgets.len()));
     for name in first.rows.iter().filter(|row| row.budget == budgets[0]).map(|row| &row.name) {
         let pooled = |&budget: &usize| {
             let rows = problems.iter().filter_map(|results| results.row(name, budget).cloned());
@@ -129,12 +133,6 @@ fn print_losses(problems: &[Results], budgets: &[usize], cell: impl Fn(&Row) -> 
 fn with_error(Estimate { mean, standard_error }: Estimate) -> String {
     let error = standard_error.map(|error| format!(" ± {:.3}", 100.0 * error));
     format!("{:.3}{}", 100.0 * mean, error.unwrap_or_default())
-}
-
-fn print_header(columns: impl IntoIterator<Item = String>) {
-    let columns: Vec<_> = columns.into_iter().collect();
-    print_line("", columns.clone());
-    println!("|---|{}", "---|".repeat(columns.len()));
 }
 
 fn print_line(name: &str, cells: impl IntoIterator<Item = String>) {
