@@ -1,0 +1,9 @@
+//! Builds that meet real programs, time limits and crashes. The programs are `sh` scripts.
+#![cfg(all(feature = "builder", unix))]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod commands;
+mod launcher;
+mod scripts;
