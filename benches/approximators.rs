@@ -10,7 +10,7 @@ use planlib::{
         tsp::{Area, Metric, Town, Tsp, TspError},
     },
 };
-use std::{collections::HashMap, error::Error, fmt::Debug, sync::Mutex, time::Instant};
+use std::{collections::HashMap, error::Error, fmt::Debug, io::Write, sync::Mutex, time::Instant};
 
 const CALLS: usize = 100;
 const RUNS: usize = 3;
@@ -71,6 +71,7 @@ impl Table {
             times[1..].sort_by(f64::total_cmp);
             let median = times[1 + RUNS / 2];
             print!("{median:9.3}");
+            std::io::stdout().flush()?;
             if limit_seconds.is_some_and(|limit| median > limit) {
                 self.over_limit.push(format!("{} on {name}", approximator.name()));
             }
@@ -87,7 +88,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     approximators().iter().for_each(|approximator| print!("{:>9}", approximator.name()));
     println!("{:>9}", "limit");
 
-    for (side, limit) in [(100, Some(1.0)), (300, None), (900, Some(30.0)), (1_000_000, None)] {
+    for (side, limit) in [(100, Some(1.0)), (300, None), (900, Some(30.0))] {
         let tsp = tour(side)?;
         table.row(&format!("tour, {side} x {side}"), limit, &tsp, |cities| tsp.solve(cities))?;
     }

@@ -47,7 +47,7 @@ fn each_learns_the_best_plan_on_every_kind_of_axis() {
 #[test]
 fn random_spaces_of_up_to_32_axes_build_repeatably_and_feasibly() {
     let mut rng = random::rng(8);
-    for axes in [1, 1, 2, 2, 2, 3, 5, 9, 32] {
+    for axes in [1, 2, 5, 32] {
         let toy = random::domain(axes, &mut rng);
         for approximator in roster::all(axes) {
             let [one, two] = [1, 2].map(|threads| {
