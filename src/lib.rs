@@ -54,6 +54,8 @@ pub use {rand, rand_chacha};
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
+    #[doc = include_str!("../docs/approximators.md")]
+    struct Approximators;
     #[doc = include_str!("../docs/domains.md")]
     struct Domains;
 }
