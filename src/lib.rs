@@ -42,7 +42,7 @@ pub use solver::command::{CommandInput, CommandOutput, CommandSolver, Exit};
 pub use {
     approx::{Approximator, Policy},
     builder::{Builder, Built, CompileEnd, RecentCalls, Report, SamplingEnd},
-    sampler::{BuildError, Outcome, Pool, Sample, Sampler},
+    sampler::{BuildError, JournalError, Outcome, Pool, Progress, Sample, Sampler, Stage},
     solver::{Call, Cancellation, Fallible, PerThread, Run, Solver, SolverError, Step},
 };
 /// The random number crates that [`Sampler::rng`] is built on.

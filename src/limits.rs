@@ -16,3 +16,5 @@ pub const MAX_SHORT_LIST: usize = 48;
 pub const MAX_DECODED_BYTES: usize = 1 << 27;
 /// Levels of nesting inside a plan: structs, sequences, options and enums each count one.
 pub const MAX_NESTING: usize = 128;
+/// Bytes in one record of a journal, which holds a point and its plan.
+pub const MAX_JOURNAL_RECORD_BYTES: usize = 1 << 24;

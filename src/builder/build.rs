@@ -4,14 +4,16 @@ use std::time::Instant;
 
 use super::{
     Budget, Builder, RecentCalls, Report, SamplingEnd, audit,
-    compile::{Compiled, Inputs, Settings, compile},
+    clock::{Clock, Limits},
+    compile::{Compiled, Haste, Inputs, Settings, compile},
     report::first_failure,
 };
 use crate::{
-    BuildError, Domain, Outcome, PlanLibrary, Sample, Sampler, Space,
+    BuildError, Domain, Outcome, PlanLibrary, Sample, Sampler, SolverError, Space, Stage, WorldId,
     sampler::{
-        DomainPlans, Log, Plans, SolverCalls, Threads,
+        Calls, DomainPlans, Journal, Log, Monitor, SolverCalls, Supervisor, Threads,
         random::{Stream, stream},
+        seed_pool,
     },
 };
 
@@ -26,8 +28,8 @@ pub struct Built<P> {
 
 impl<D: Domain> Builder<'_, D> {
     /// Calls the solver and compiles the library.
-    pub fn build(self) -> Result<Built<D::Plan>, BuildError> {
-        let started = Instant::now();
+    pub fn build(mut self) -> Result<Built<D::Plan>, BuildError> {
+        let (started, listener) = (Instant::now(), self.listener.take());
         let (space, world) = (self.domain.space(), self.domain.world());
         space.validate()?;
         if !world.is_valid() {
@@ -39,7 +41,21 @@ impl<D: Domain> Builder<'_, D> {
         let threads = Threads::new(self.threads)?;
         let (focus, audit_points) = self.focus_and_audit_points(&space)?;
 
-        let mut calls = SolverCalls { plans: DomainPlans::new(self.domain), solver: &*self.solver, seed: self.seed };
+        let audit_share = self.audit_calls as f64 / budget as f64;
+        let clock = Clock { started, limits: self.limits.clone(), audit_share };
+        let planned = space.point_count().map_or(budget, |points| points.min(budget as u128) as usize);
+        let mut calls = Supervisor {
+            calls: SolverCalls { plans: DomainPlans::new(self.domain), solver: &*self.solver, seed: self.seed },
+            journal: self.open_journal(world, &space)?,
+            monitor: Monitor::new(started, self.limits.time, self.give_up_after, listener),
+            stop: clock.sampling_stop(),
+            keeps_hurried_plans: true,
+        };
+        let mut log = Log::default();
+        log.repaired = seed_pool(&mut calls.calls.plans, &self.old_plans, &space, &focus, self.seed, &threads)?;
+        let warm_plans = log.repaired.len();
+
+        calls.monitor.enter(Stage::Sampling, planned);
         let mut sampler = Sampler {
             space: &space,
             focus: &focus,
@@ -48,22 +64,35 @@ impl<D: Domain> Builder<'_, D> {
             rng: stream(self.seed, Stream::Approximator),
             budget: budget - self.audit_calls,
             batch_size: self.batch_size,
-            log: Log::default(),
+            log,
         };
-        let policy = self.approximator.fit(&mut sampler)?;
-        let sampling_end = SamplingEnd::of(&sampler);
-        let recent_calls = RecentCalls::of(sampler.samples(), sampler.pool());
-        require_plans(&sampler)?;
+        let fitted = self.approximator.fit(&mut sampler).and_then(|policy| require_plans(&sampler).map(|()| policy));
+        let sampling_end = SamplingEnd::of(&sampler, &self.limits);
+        let recent_calls = RecentCalls::of(sampler.samples(), sampler.pool(), warm_plans);
         let Sampler { log, rng, .. } = sampler;
+        if let (Err(BuildError::SolverKeepsFailing { .. } | BuildError::NoPlans { .. }), Some(journal)) =
+            (&fitted, &mut calls.journal)
+        {
+            // The solver will be mended, and the next build must then call it.
+            journal.forget_failures()?;
+        }
+        let policy = fitted?;
         let sampling_time = started.elapsed();
 
+        calls.monitor.enter(Stage::Compiling, audit_points.len());
         let settings = &self.compile_settings();
         let inputs =
             Inputs { world, space: &space, focus: &focus, policy: &*policy, settings, seed: self.seed, log: &log };
-        let (mut compiled, compile_end) = compile(&inputs, &mut calls.plans, &threads)?;
+        let haste =
+            Haste { is_late: &clock.compile_alarm(), will_do: &|compiled| self.require_coverage(compiled).is_ok() };
+        let (mut compiled, compile_end) = compile(&inputs, &haste, &mut calls.calls.plans, &threads)?;
         self.require_coverage(&compiled)?;
-        let (plans_found, samples) = (calls.plans.len(), log.samples.clone());
+        let (plans_found, samples) = (calls.plans().len(), log.samples.clone());
 
+        (calls.stop, calls.keeps_hurried_plans) = (clock.audit_stop(), false);
+        if !audit_points.is_empty() {
+            calls.monitor.enter(Stage::Auditing, audit_points.len());
+        }
         let mut sampler = Sampler {
             space: &space,
             focus: &focus,
@@ -76,20 +105,27 @@ impl<D: Domain> Builder<'_, D> {
         };
         if !audit_points.is_empty() {
             let answers = audit_points.iter().map(|point| self.answered_cost(&compiled.library, point));
-            let trials = sampler.solve(&audit_points)?.into_iter().zip(answers);
-            compiled.library.map.audit = Some(audit::summarize(trials, self.audit_loss));
+            // Calls past the first that was stopped would favour the instances that are quick to solve.
+            let ran =
+                |outcome: &Outcome| !matches!(outcome, Outcome::NotCalled | Outcome::Failed(SolverError::Cancelled));
+            let mut trials = sampler.solve(&audit_points)?.into_iter().take_while(ran).zip(answers).peekable();
+            compiled.library.map.audit = trials.peek().is_some().then(|| audit::summarize(trials, self.audit_loss));
         }
 
         let (library, bytes) = self.through_blob(&compiled.library)?;
-        let tally = Tally::of(sampler.samples());
+        let Sampler { log, .. } = sampler;
+        let tally = Tally::of(&log.samples);
         let report = Report {
             approximator: self.approximator.name().into(),
             budget,
-            solver_calls: sampler.samples().len(),
+            solver_calls: log.samples.len(),
             unsolvable_calls: tally.unsolvable,
             failed_calls: tally.failed,
+            replayed_calls: calls.monitor.replayed_calls(),
+            journal_damage: calls.journal.map_or(0, |journal| journal.damaged_bytes),
+            warm_plans,
             recent_calls,
-            repair_calls: sampler.log.repair_calls + compiled.repair_calls,
+            repair_calls: log.repair_calls + compiled.repair_calls,
             plans_found,
             plans: library.plans().len(),
             regions: library.map().region_count(),
@@ -105,6 +141,15 @@ impl<D: Domain> Builder<'_, D> {
             compile_end,
         };
         Ok(Built { library, report })
+    }
+
+    fn open_journal(&self, world: WorldId, space: &Space) -> Result<Option<Journal<D::Plan>>, BuildError> {
+        let Some(path) = &self.journal else { return Ok(None) };
+        let mut journal = Journal::open(path, world, space)?;
+        if self.retries_failures {
+            journal.forget_failures()?;
+        }
+        Ok(Some(journal))
     }
 
     /// Compile leaves room for the audit, which comes after it.
@@ -134,6 +179,7 @@ impl<D: Domain> Builder<'_, D> {
         let settings = &self.compile;
         BuildError::require(self.threads != Some(0), "threads", "at least 1")?;
         BuildError::require(self.batch_size != Some(0), "batch_size", "at least 1")?;
+        BuildError::require(self.give_up_after > 0, "give_up_after", "at least 1")?;
         BuildError::require(settings.max_regions > 0, "max_regions", "at least 1")?;
         BuildError::require((1..=16).contains(&settings.short_list), "short_list", "from 1 to 16")?;
         BuildError::require(settings.unlike_plans <= 16, "unlike_plans", "from 0 to 16")?;
@@ -178,6 +224,9 @@ fn require_plans(sampler: &Sampler<'_>) -> Result<(), BuildError> {
     if !sampler.pool().is_empty() {
         return Ok(());
     }
+    if sampler.is_stopped() {
+        return Err(BuildError::StoppedWithoutPlans);
+    }
     let samples = sampler.samples();
     let Tally { unsolvable, failed } = Tally::of(samples);
     Err(BuildError::NoPlans {
@@ -189,8 +238,10 @@ fn require_plans(sampler: &Sampler<'_>) -> Result<(), BuildError> {
 }
 
 impl SamplingEnd {
-    fn of(sampler: &Sampler<'_>) -> Self {
-        match sampler.remaining() {
+    fn of(sampler: &Sampler<'_>, limits: &Limits) -> Self {
+        match sampler.unspent() {
+            _ if sampler.is_stopped() && limits.cancellation.is_cancelled() => Self::Cancelled,
+            _ if sampler.is_stopped() => Self::TimeLimit,
             0 if sampler.space().point_count() == Some(sampler.samples().len() as u128) => Self::SpaceSolved,
             0 => Self::BudgetSpent,
             _ => Self::ApproximatorDone,

@@ -2,16 +2,26 @@
 
 mod audit;
 mod build;
+mod clock;
 mod compile;
+mod long_builds;
 mod report;
 mod weighting;
+
+use std::path::PathBuf;
 
 pub use build::Built;
 pub use report::{CompileEnd, RecentCalls, Report, SamplingEnd};
 
-use crate::{Approximator, Domain, Features, Point, Solver, approx, sampler::Rule, solver::Infallible};
+use crate::{
+    Approximator, Domain, Features, Point, Solver, approx,
+    sampler::{Listener, OldPlan, Rule},
+    solver::Infallible,
+};
 
 const DEFAULT_SOLVER_CALLS: usize = 100;
+/// A solver that fails on half of all instances gets past this in 999 builds of 1,000.
+const DEFAULT_GIVE_UP_AFTER: usize = 10;
 
 /// Builds a [`PlanLibrary`](crate::PlanLibrary) from a domain and a solver.
 ///
@@ -49,6 +59,12 @@ pub struct Builder<'a, D: Domain> {
     audit_calls: usize,
     audit_loss: f64,
     compile: compile::Settings,
+    journal: Option<PathBuf>,
+    retries_failures: bool,
+    limits: clock::Limits,
+    listener: Option<Listener<'a>>,
+    give_up_after: usize,
+    old_plans: Vec<OldPlan<D::Plan>>,
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +95,12 @@ impl<'a, D: Domain> Builder<'a, D> {
             audit_calls: 0,
             audit_loss: 0.01,
             compile: compile::Settings::default(),
+            journal: None,
+            retries_failures: false,
+            limits: clock::Limits::default(),
+            listener: None,
+            give_up_after: DEFAULT_GIVE_UP_AFTER,
+            old_plans: Vec::new(),
         }
     }
 
@@ -103,7 +125,8 @@ impl<'a, D: Domain> Builder<'a, D> {
         Self { seed, ..self }
     }
 
-    /// Threads for solver calls and compile. The default is one for each core.
+    /// How many solver calls run at once. The default is one for each core. More suit a solver that runs elsewhere,
+    /// with a [`batch_size`](Self::batch_size) to match; the build's own work never takes more than one a core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }

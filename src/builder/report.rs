@@ -16,13 +16,19 @@ pub struct Report {
     pub unsolvable_calls: usize,
     /// Calls that failed.
     pub failed_calls: usize,
+    /// Calls that the journal answered.
+    pub replayed_calls: usize,
+    /// Bytes of the journal that were torn or damaged. The results that they held were not used.
+    pub journal_damage: usize,
+    /// Distinct plans that a warm start put into the pool.
+    pub warm_plans: usize,
     /// The calls that the library was built from, in order.
     pub samples: Vec<Sample>,
     /// Whether more calls would help: how the last quarter of them fared.
     pub recent_calls: RecentCalls,
     /// Calls to [`Domain::repair`](crate::Domain::repair).
     pub repair_calls: usize,
-    /// Distinct plans that the solver and `repair` found.
+    /// Distinct plans from the solver, `repair` and a warm start.
     pub plans_found: usize,
     /// Plans in the library.
     pub plans: usize,
@@ -63,9 +69,10 @@ pub struct RecentCalls {
 }
 
 impl RecentCalls {
-    pub(super) fn of(samples: &[Sample], pool: Pool<'_>) -> Self {
+    pub(super) fn of(samples: &[Sample], pool: Pool<'_>, warm_plans: usize) -> Self {
         let start = samples.len() - samples.len().div_ceil(4);
         let mut seen: HashSet<PlanId> = samples[..start].iter().filter_map(|sample| sample.outcome.plan()).collect();
+        seen.extend(pool.ids().take(warm_plans));
         let improved = samples[start..].iter().filter(|Sample { point, outcome }| {
             outcome.priced().filter(|&(plan, _)| seen.insert(plan)).is_some_and(|(plan, cost)| {
                 let earlier: Vec<PlanId> = pool.ids().take(plan.index()).collect();
@@ -86,6 +93,10 @@ pub enum SamplingEnd {
     SpaceSolved,
     /// The approximator asked for no more.
     ApproximatorDone,
+    /// The [`time_limit`](crate::Builder::time_limit) came.
+    TimeLimit,
+    /// The build was [cancelled](crate::Builder::cancellation).
+    Cancelled,
 }
 
 /// Why a build stopped splitting regions.
@@ -99,6 +110,8 @@ pub enum CompileEnd {
     RegionLimit,
     /// The library reached [`max_bytes`](crate::Builder::max_bytes).
     ByteLimit,
+    /// The time limit or a cancellation came.
+    Stopped,
 }
 
 pub(super) fn first_failure(samples: &[Sample]) -> Option<&SolverError> {
@@ -114,6 +127,8 @@ impl fmt::Display for SamplingEnd {
             Self::BudgetSpent => "the budget was spent",
             Self::SpaceSolved => "every point was solved",
             Self::ApproximatorDone => "the approximator was done",
+            Self::TimeLimit => "time ran out",
+            Self::Cancelled => "the build was cancelled",
         })
     }
 }
@@ -124,6 +139,7 @@ impl fmt::Display for CompileEnd {
             Self::Settled => "no region showed more to gain",
             Self::RegionLimit => "the region limit was reached",
             Self::ByteLimit => "the byte limit was reached",
+            Self::Stopped => "compile was cut short",
         })
     }
 }
@@ -135,6 +151,15 @@ impl fmt::Display for Report {
         writeln!(f, " ({} without a plan, {} failed)", self.unsolvable_calls, self.failed_calls)?;
         if let Some(failure) = first_failure(&self.samples) {
             writeln!(f, "first failure {failure}")?;
+        }
+        if self.replayed_calls > 0 {
+            writeln!(f, "journal       answered {} of the calls", self.replayed_calls)?;
+        }
+        if self.journal_damage > 0 {
+            writeln!(f, "journal       had {} torn or damaged bytes", self.journal_damage)?;
+        }
+        if self.warm_plans > 0 {
+            writeln!(f, "warm start    {} plans", self.warm_plans)?;
         }
         if self.sampling_end != SamplingEnd::SpaceSolved {
             let RecentCalls { calls, improved } = self.recent_calls;

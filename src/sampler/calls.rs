@@ -5,12 +5,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::{BuildError, DomainPlans, Outcome, Plans, Threads, random::seed_for};
 use crate::{Call, Domain, Point, Solver, SolverError};
 
+/// What a solver returns.
+pub(super) type Answer<P> = Result<Option<P>, SolverError>;
+
 /// A solver and the pool that its plans enter, without their types.
 pub(crate) trait Calls: Sync {
     fn plans(&self) -> &dyn Plans;
     fn plans_mut(&mut self) -> &mut dyn Plans;
     /// Calls the solver at each point. Plans enter the pool in the order of the points.
     fn solve(&mut self, points: &[Point], threads: &Threads) -> Result<Vec<Outcome>, BuildError>;
+    /// Whether a time limit or a cancellation has ended the calls.
+    fn is_stopped(&self) -> bool {
+        false
+    }
 }
 
 pub(crate) struct SolverCalls<'a, D: Domain> {
@@ -20,12 +27,48 @@ pub(crate) struct SolverCalls<'a, D: Domain> {
 }
 
 impl<D: Domain> SolverCalls<'_, D> {
-    fn call(&self, instance: &D::Instance, point: &[f64]) -> Result<Option<D::Plan>, SolverError> {
-        let call = Call::new(seed_for(self.seed, point.iter().map(|value| value.to_bits())));
-        catch_unwind(AssertUnwindSafe(|| self.solver.solve(instance, &call))).unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(SolverError::Panicked(text.unwrap_or("no message").into()))
-        })
+    pub(super) fn seed_at(&self, point: &[f64]) -> u64 {
+        seed_for(self.seed, point.iter().map(|value| value.to_bits()))
+    }
+
+    /// One call. A panic is a failure like any other, but a solver that cannot start is the build's.
+    pub(super) fn call(&self, instance: &D::Instance, call: &Call) -> Result<Answer<D::Plan>, BuildError> {
+        match catch_unwind(AssertUnwindSafe(|| self.solver.solve(instance, call))) {
+            Ok(Err(SolverError::CannotStart(cause))) => Err(BuildError::SolverCannotStart(cause)),
+            Ok(answer) => Ok(answer),
+            Err(panic) => {
+                let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+                Ok(Err(SolverError::Panicked(text.unwrap_or("no message").into())))
+            }
+        }
+    }
+
+    /// Gets each point's answer, if any, from `ask`, which is given the point's index. Checks and admits the plans.
+    pub(super) fn solve_by(
+        &mut self,
+        points: &[Point],
+        threads: &Threads,
+        on_error: impl Fn() + Sync,
+        ask: impl Fn(&Self, usize, &D::Instance) -> Result<Option<Answer<D::Plan>>, BuildError> + Sync,
+    ) -> Result<Vec<Outcome>, BuildError> {
+        let solve = |index: usize| {
+            let (point, instance) = (&points[index], self.plans.domain.instance(&points[index]));
+            let result = match ask(self, index, &instance)? {
+                Some(Ok(Some(plan))) => (self.plans.check(plan, &instance, point, f64::INFINITY))
+                    .map(|checked| checked.ok_or(Outcome::Failed(SolverError::InfeasiblePlan))),
+                Some(Ok(None)) => Ok(Err(Outcome::NoPlan)),
+                Some(Err(failure)) => Ok(Err(Outcome::Failed(failure))),
+                None => Ok(Err(Outcome::NotCalled)),
+            };
+            self.plans.check_costs().and(result)
+        };
+        // A fault in the domain or the plan type ends the build, so the rest of the batch would be wasted.
+        let results = threads.try_calls(points.len(), |index| solve(index).inspect_err(|_| on_error()))?;
+        let outcomes = results.into_iter().map(|result| {
+            let priced = result.map(|checked| self.plans.admit(checked));
+            priced.map_or_else(|outcome| outcome, |(plan, cost)| Outcome::Solved { plan, cost })
+        });
+        Ok(outcomes.collect())
     }
 }
 
@@ -39,21 +82,9 @@ impl<D: Domain> Calls for SolverCalls<'_, D> {
     }
 
     fn solve(&mut self, points: &[Point], threads: &Threads) -> Result<Vec<Outcome>, BuildError> {
-        // A fault in the domain or the plan type ends the build, so the rest of the batch would be wasted.
-        let results = threads.try_map(points, |point| {
-            let instance = self.plans.domain.instance(point);
-            let result = match self.call(&instance, point) {
-                Ok(Some(plan)) => (self.plans.check(plan, &instance, point, f64::INFINITY))
-                    .map(|checked| checked.ok_or(Outcome::Failed(SolverError::InfeasiblePlan))),
-                Ok(None) => Ok(Err(Outcome::NoPlan)),
-                Err(failure) => Ok(Err(Outcome::Failed(failure))),
-            };
-            self.plans.check_costs().and(result)
-        })?;
-        let outcomes = results.into_iter().map(|result| {
-            let priced = result.map(|checked| self.plans.admit(checked));
-            priced.map_or_else(|outcome| outcome, |(plan, cost)| Outcome::Solved { plan, cost })
-        });
-        Ok(outcomes.collect())
+        let ask = |this: &Self, index: usize, instance: &D::Instance| {
+            this.call(instance, &Call::new(this.seed_at(&points[index]))).map(Some)
+        };
+        self.solve_by(points, threads, || (), ask)
     }
 }

@@ -1,3 +1,6 @@
+use std::path::PathBuf;
+
+use super::JournalError;
 use crate::{LoadError, SaveError, SolverError, SpaceError};
 
 /// Why a build gave no library.
@@ -43,6 +46,28 @@ pub enum BuildError {
         failed: usize,
         /// The first of those failures.
         first_failure: Option<SolverError>,
+    },
+    /// The solver cannot run at all, as when its program is missing.
+    #[error("the solver cannot be started: {0}")]
+    SolverCannotStart(String),
+    /// Every one of the first calls failed. See [`Builder::give_up_after`](crate::Builder::give_up_after).
+    #[error("the first {calls} solver calls all failed; first, {first}")]
+    SolverKeepsFailing {
+        /// How many.
+        calls: usize,
+        /// The first failure.
+        first: SolverError,
+    },
+    /// The time limit or a cancellation came before the first plan.
+    #[error("the build was cancelled or ran out of time before it had a plan")]
+    StoppedWithoutPlans,
+    /// The journal cannot be used.
+    #[error("cannot use the journal {}: {cause}", path.display())]
+    Journal {
+        /// The journal's path.
+        path: PathBuf,
+        /// What is wrong.
+        cause: JournalError,
     },
     /// `Domain::cost` returned NaN or an infinity.
     #[error("`cost` returned {cost} at {point:?}; return a finite number, or None for an infeasible plan")]

@@ -3,11 +3,15 @@
 mod calls;
 mod error;
 mod focus;
+mod journal;
 mod plans;
 mod pool;
+mod progress;
 pub(crate) mod random;
 mod sample;
+mod supervisor;
 mod threads;
+mod warm;
 
 use rand_chacha::ChaCha8Rng;
 use std::{
@@ -18,16 +22,24 @@ use std::{
 pub(crate) use calls::{Calls, SolverCalls};
 pub use error::BuildError;
 pub(crate) use focus::{Focus, Rule};
+pub(crate) use journal::Journal;
+pub use journal::JournalError;
 pub(crate) use plans::{DomainPlans, Plans, ROUNDING};
 pub use pool::Pool;
+pub(crate) use progress::{Listener, Monitor};
+pub use progress::{Progress, Stage};
 use random::{PointKey, point_key, uniform_point};
 pub use sample::{Outcome, Sample};
+pub(crate) use supervisor::Supervisor;
 pub(crate) use threads::Threads;
+pub(crate) use warm::{OldPlan, seed_pool};
 
 use crate::{PlanId, Point, Space};
 
 /// After this many solved points in a row, drawing at random gives way to listing what is left.
 const MAX_REPEATED_DRAWS: usize = 64;
+/// The most random points that are drawn before any of them is solved.
+const MAX_RANDOM_BATCH: usize = 1 << 14;
 /// The most points that are listed to find the unsolved ones.
 const MAX_LISTED_POINTS: u128 = 1 << 22;
 
@@ -50,7 +62,7 @@ pub(crate) struct Log {
     pub(crate) samples: Vec<Sample>,
     by_point: HashMap<PointKey, usize>,
     pub(crate) repair_calls: usize,
-    /// Each plan that `repair` added to the pool, with the point that it was made for.
+    /// Each plan that `repair` or a warm start added to the pool, with a point that it suits.
     pub(crate) repaired: Vec<(PlanId, Point)>,
 }
 
@@ -66,7 +78,18 @@ impl<'a> Sampler<'a> {
     }
 
     /// Solver calls left: what the budget allows, or the unsolved points of the space if they are fewer.
+    /// It drops to 0 when the build [is stopped](Self::is_stopped).
     pub fn remaining(&self) -> usize {
+        if self.is_stopped() { 0 } else { self.unspent() }
+    }
+
+    /// Whether the build's time limit or a cancellation has come. The approximator should then return at once, with
+    /// a policy from what it has. [`solve`](Self::solve) and [`repair`](Self::repair) do no more work.
+    pub fn is_stopped(&self) -> bool {
+        self.calls.is_stopped()
+    }
+
+    pub(crate) fn unspent(&self) -> usize {
         let points = self.space.point_count().and_then(|count| usize::try_from(count).ok());
         self.budget.min(points.unwrap_or(usize::MAX)).saturating_sub(self.log.samples.len())
     }
@@ -84,7 +107,7 @@ impl<'a> Sampler<'a> {
         self.calls.plans().landmarks()
     }
 
-    /// The plans found so far.
+    /// The plans found so far. After a warm start there are some before the first call.
     pub fn pool(&self) -> Pool<'_> {
         Pool(self.calls.plans())
     }
@@ -146,7 +169,7 @@ impl<'a> Sampler<'a> {
             .take(self.remaining())
             .collect();
         let outcomes = self.calls.solve(&fresh, self.threads)?;
-        for (point, outcome) in fresh.into_iter().zip(outcomes) {
+        for (point, outcome) in fresh.into_iter().zip(outcomes).filter(|(_, outcome)| *outcome != Outcome::NotCalled) {
             self.log.by_point.insert(point_key(&point), self.log.samples.len());
             self.log.samples.push(Sample { point, outcome });
         }
@@ -155,14 +178,25 @@ impl<'a> Sampler<'a> {
 
     /// Solves up to `count` [`unsolved_points`](Self::unsolved_points), within the budget.
     pub fn solve_random(&mut self, count: usize) -> Result<(), BuildError> {
-        let points = self.unsolved_points(count.min(self.remaining()));
-        self.solve(&points).map(drop)
+        // A build that ends by its time limit may have a budget too large to draw at once.
+        let mut left = count;
+        loop {
+            let points = self.unsolved_points(left.min(self.remaining()).min(MAX_RANDOM_BATCH));
+            self.solve(&points)?;
+            left -= points.len();
+            if points.len() < MAX_RANDOM_BATCH {
+                return Ok(());
+            }
+        }
     }
 
     /// Runs [`Domain::repair`](crate::Domain::repair) on each plan for its point, side by side and at no cost to
     /// the budget. A result enters the pool, and is returned with its cost, only if it is better at that point.
     pub fn repair(&mut self, jobs: &[(PlanId, Point)]) -> Result<Vec<Option<(PlanId, f64)>>, BuildError> {
         self.require_inside(jobs.iter().map(|(_, point)| point.as_slice()))?;
+        if self.is_stopped() {
+            return Ok(vec![None; jobs.len()]);
+        }
         let mut next_new = self.pool().len();
         let repaired = self.calls.plans_mut().repair(jobs, self.threads)?;
         self.log.repair_calls += jobs.len();

@@ -16,6 +16,7 @@ pub(crate) enum Stream {
     Audit,
     HoldOut,
     Reduction,
+    WarmStart,
 }
 
 pub(crate) fn stream(seed: u64, stream: Stream) -> ChaCha8Rng {

@@ -23,7 +23,7 @@ pub enum Outcome {
     NoPlan,
     /// The call failed, so nothing is known of the point.
     Failed(SolverError),
-    /// The solver was not called, because the budget had run out.
+    /// The solver was not called, because the budget had run out or the build was stopped.
     NotCalled,
 }
 

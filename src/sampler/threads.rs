@@ -1,5 +1,12 @@
-use rayon::prelude::*;
-use std::sync::{Mutex, PoisonError};
+use rayon::{ThreadPool, prelude::*};
+use std::{
+    iter::repeat_with,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    thread::available_parallelism,
+};
 
 use super::BuildError;
 
@@ -7,13 +14,25 @@ use super::BuildError;
 const STACK_BYTES: usize = 16 << 20;
 
 /// A build's own threads. Results keep the order of their inputs, so the thread count never shows in a library.
-pub(crate) struct Threads(rayon::ThreadPool);
+pub(crate) struct Threads {
+    /// At most one for each core.
+    computing: ThreadPool,
+    /// All that were asked for, if that is more. They serve solver calls, which may only wait for another machine.
+    calling: Option<ThreadPool>,
+}
+
+type Work<'a> = dyn Fn(usize) -> Result<(), BuildError> + Sync + 'a;
 
 impl Threads {
     /// `None` is one thread for each core.
     pub(crate) fn new(count: Option<usize>) -> Result<Self, BuildError> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(count.unwrap_or(0)).stack_size(STACK_BYTES).build();
-        pool.map(Self).map_err(|error| BuildError::Threads(error.to_string()))
+        let pool = |count| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
+            pool.map_err(|error| BuildError::Threads(error.to_string()))
+        };
+        let cores = available_parallelism().map_or(1, usize::from);
+        let computing = pool(count.map_or(0, |count| count.min(cores)))?;
+        Ok(Self { computing, calling: count.filter(|&count| count > cores).map(pool).transpose()? })
     }
 
     pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
@@ -26,26 +45,58 @@ impl Threads {
         items: &[T],
         work: impl Fn(&T) -> Result<R, BuildError> + Sync,
     ) -> Result<Vec<R>, BuildError> {
-        // Results hold plans. They wait in slots so that rayon is not compiled again for each plan type.
-        let slots: Vec<Mutex<Option<R>>> = items.iter().map(|_| Mutex::default()).collect();
-        self.try_each(items.len(), &|index| {
-            *slots[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(work(&items[index])?);
-            Ok(())
-        })?;
-        Ok(slots.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect())
+        gather(items.len(), |index| work(&items[index]), |work| self.try_each(items.len(), work))
+    }
+
+    /// Like `try_map`, for slow jobs: they start in order, each on the next thread that is free.
+    pub(crate) fn try_calls<R: Send>(
+        &self,
+        count: usize,
+        work: impl Fn(usize) -> Result<R, BuildError> + Sync,
+    ) -> Result<Vec<R>, BuildError> {
+        gather(count, work, |work| self.try_in_order(count, work))
     }
 
     fn collect<R: Send>(&self, count: usize, work: &(dyn Fn(usize) -> R + Sync)) -> Vec<R> {
-        self.0.install(|| indices(count).map(work).collect())
+        self.computing.install(|| indices(count).map(work).collect())
     }
 
-    fn try_each(
-        &self,
-        count: usize,
-        work: &(dyn Fn(usize) -> Result<(), BuildError> + Sync),
-    ) -> Result<(), BuildError> {
-        self.0.install(|| indices(count).try_for_each(work))
+    fn try_each(&self, count: usize, work: &Work<'_>) -> Result<(), BuildError> {
+        self.computing.install(|| indices(count).try_for_each(work))
     }
+
+    fn try_in_order(&self, count: usize, work: &Work<'_>) -> Result<(), BuildError> {
+        /// However one thread's share ends, by an error or a panic, the others take no more jobs.
+        struct Closing<'a>(&'a AtomicUsize, usize);
+        impl Drop for Closing<'_> {
+            fn drop(&mut self) {
+                self.0.fetch_max(self.1, Relaxed);
+            }
+        }
+        if count == 0 {
+            return Ok(());
+        }
+        let next = AtomicUsize::new(0);
+        let shares = self.calling.as_ref().unwrap_or(&self.computing).broadcast(|_| {
+            let _closing = Closing(&next, count);
+            repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count).try_for_each(work)
+        });
+        shares.into_iter().collect()
+    }
+}
+
+/// Results hold plans. They wait in slots so that rayon is not compiled again for each plan type.
+fn gather<R: Send>(
+    count: usize,
+    work: impl Fn(usize) -> Result<R, BuildError> + Sync,
+    run: impl FnOnce(&Work<'_>) -> Result<(), BuildError>,
+) -> Result<Vec<R>, BuildError> {
+    let slots: Vec<Mutex<Option<R>>> = (0..count).map(|_| Mutex::default()).collect();
+    run(&|index| {
+        *slots[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(work(index)?);
+        Ok(())
+    })?;
+    Ok(slots.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect())
 }
 
 /// Jobs are uneven, so the runs that a thread takes are kept short.

@@ -113,6 +113,20 @@ impl Call {
         self.time_left() == Some(Duration::ZERO) || self.is_called_off()
     }
 
+    /// A call that ends when this one does, and of which nothing has been asked yet.
+    pub(crate) fn unasked(&self, seed: u64) -> Self {
+        Self { seed, deadline: self.deadline, cancellations: self.cancellations.clone(), asked: Arc::default() }
+    }
+
+    pub(crate) fn seed_if_asked(&self) -> Option<u64> {
+        self.asked.seed.load(Relaxed).then_some(self.seed)
+    }
+
+    /// Whether the call is over and the solver may have noticed.
+    pub(crate) fn was_cut_short(&self) -> bool {
+        self.asked.when_to_stop.load(Relaxed) && self.cancelled()
+    }
+
     /// Whether a [`Cancellation`] ended the call, as against its deadline.
     pub(crate) fn is_called_off(&self) -> bool {
         self.cancellations.iter().any(Cancellation::is_cancelled)

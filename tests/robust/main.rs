@@ -5,5 +5,7 @@
 mod support;
 
 mod commands;
+mod journal;
 mod launcher;
 mod scripts;
+mod watched;

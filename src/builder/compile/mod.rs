@@ -32,8 +32,16 @@ const MAX_SPLITS_PER_REGION: usize = 4;
 /// A library within this share of a size limit is full.
 const FULL: f64 = 0.98;
 
+/// What makes a compile end early.
+pub(crate) struct Haste<'a, P> {
+    pub(crate) is_late: &'a (dyn Fn() -> bool + Sync),
+    /// Whether the build would accept a library. A late library is better than none.
+    pub(crate) will_do: &'a dyn Fn(&Compiled<P>) -> bool,
+}
+
 pub(crate) fn compile<D: Domain>(
     inputs: &Inputs<'_>,
+    haste: &Haste<'_, D::Plan>,
     plans: &mut DomainPlans<'_, D>,
     threads: &Threads,
 ) -> Result<(Compiled<D::Plan>, CompileEnd), BuildError> {
@@ -42,13 +50,25 @@ pub(crate) fn compile<D: Domain>(
     let max_regions = job.settings.max_regions;
     let mut split_count = max_regions - 1;
     let mut end = CompileEnd::RegionLimit;
+    let (mut next_try, mut hasty) = (0, None);
     let mut fitting = loop {
-        tree.grow(&job, plans, threads, split_count)?;
+        tree.grow(&job, plans, threads, split_count, &|splits| splits >= next_try && (haste.is_late)())?;
+        if tree.split_count() < split_count && !tree.is_complete() {
+            hasty = Some(finish(&job, plans, threads, &tree, tree.split_count())?).filter(haste.will_do);
+            next_try = 2 * tree.split_count() + 1;
+            if hasty.is_none() {
+                continue;
+            }
+        }
         let regions = tree.partition(&job, tree.split_count()).leaves.len();
         if regions > max_regions {
             break longest_prefix(tree.split_count(), |splits| {
                 Ok(tree.partition(&job, splits).leaves.len() as f64 / max_regions as f64)
             })?;
+        }
+        if hasty.is_some() {
+            end = CompileEnd::Stopped;
+            break tree.split_count();
         }
         if tree.is_complete() {
             end = CompileEnd::Settled;
@@ -66,7 +86,8 @@ pub(crate) fn compile<D: Domain>(
             end = CompileEnd::ByteLimit;
         }
     }
-    let compiled = finish(&job, plans, threads, &tree, fitting)?;
+    let ready = hasty.filter(|_| fitting == tree.split_count());
+    let compiled = ready.map_or_else(|| finish(&job, plans, threads, &tree, fitting), Ok)?;
     plans.check_costs()?;
     Ok((compiled, end))
 }

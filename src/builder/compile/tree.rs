@@ -73,15 +73,16 @@ impl Tree {
         self.nodes.push(Node { verdict, waiting: split.map(Box::new), halves: None });
     }
 
-    /// Splits until the tree has this many splits, or is complete.
+    /// Splits until the tree has this many splits, is complete, or `pauses_at` the number that it has.
     pub(super) fn grow(
         &mut self,
         job: &Job<'_>,
         plans: &mut dyn Plans,
         threads: &Threads,
         split_count: usize,
+        pauses_at: &dyn Fn(usize) -> bool,
     ) -> Result<(), BuildError> {
-        while self.split_count() < split_count && !self.is_complete() {
+        while self.split_count() < split_count && !self.is_complete() && !pauses_at(self.split_count()) {
             let size = (self.queue.len() / ROUND_SHARE).clamp(1, MAX_ROUND).min(split_count - self.split_count());
             let mut round: Vec<(usize, Box<Split>)> = std::iter::from_fn(|| self.queue.pop())
                 .take(size)

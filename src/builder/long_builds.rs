@@ -1,0 +1,70 @@
+//! The settings of a build that takes hours: its journal, its limits, its progress and its warm start.
+
+use std::{collections::HashMap, path::PathBuf, ptr, time::Duration};
+
+use super::Builder;
+use crate::{Cancellation, Domain, PlanLibrary, Point, Progress, sampler::OldPlan};
+
+impl<'a, D: Domain> Builder<'a, D> {
+    /// Writes each solver result to this file before it is used, and takes from it what earlier builds found.
+    ///
+    /// A result from the journal counts against the budget like a call, so a resumed build gives the same bytes as
+    /// one left alone. A journal cannot tell solvers apart: give each its own.
+    pub fn journal(self, path: impl Into<PathBuf>) -> Self {
+        Self { journal: Some(path.into()), ..self }
+    }
+
+    /// Calls the solver again where the journal holds a crash, a time-out or another failure.
+    pub fn retry_failures(self) -> Self {
+        Self { retries_failures: true, ..self }
+    }
+
+    /// Ends the build in about this time, with the best library so far.
+    ///
+    /// Solver calls stop early enough to leave compile a fifth of the limit, or a minute if that is less. A solver
+    /// that ignores [`Call::cancelled`](crate::Call::cancelled) is waited for.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.limits.time = Some(limit);
+        self
+    }
+
+    /// Ends the build with the best library so far once this switch is thrown. Compile then splits regions for at
+    /// most another second.
+    pub fn cancellation(mut self, cancellation: Cancellation) -> Self {
+        self.limits.cancellation = cancellation;
+        self
+    }
+
+    /// Calls `listener` as each stage begins and each solver call ends: from any of the build's threads, but from
+    /// one at a time.
+    pub fn on_progress(self, listener: impl FnMut(&Progress) + Send + 'a) -> Self {
+        Self { listener: Some(Box::new(listener)), ..self }
+    }
+
+    /// The build fails as soon as its first `calls` solver calls have all failed. The default is 10.
+    pub fn give_up_after(self, calls: usize) -> Self {
+        Self { give_up_after: calls, ..self }
+    }
+
+    /// Starts the pool with the plans of a library from before the world changed, so that few calls are needed.
+    ///
+    /// Nothing else of the old library is trusted: its plans are normalised, costed and proven afresh, and those that
+    /// seem feasible nowhere are left out. [`Domain::cost`] must return `None` for a plan that no longer makes sense.
+    pub fn warm_start(mut self, old: &PlanLibrary<D::Plan>) -> Self {
+        let mut regions = HashMap::new();
+        for (region, plan) in old.regions() {
+            regions.entry(ptr::from_ref(plan)).or_insert(region);
+        }
+        self.old_plans.extend(old.plans().iter().map(|plan| {
+            let corners = regions.get(&ptr::from_ref(plan)).into_iter().flat_map(|it| [it.min(), it.max()]);
+            OldPlan { plan: plan.clone(), homes: corners.map(Point::from_slice).collect() }
+        }));
+        self
+    }
+
+    /// [`warm_start`](Self::warm_start) with any plans, such as old ones edited to suit the new world.
+    pub fn warm_plans(mut self, plans: impl IntoIterator<Item = D::Plan>) -> Self {
+        self.old_plans.extend(plans.into_iter().map(|plan| OldPlan { plan, homes: Vec::new() }));
+        self
+    }
+}
