@@ -5,6 +5,8 @@
 //! cargo run --release --example delivery [TSPLIB_FILE]
 //! ```
 
+mod support;
+
 use planlib::{
     Builder, Domain, PlanLibrary,
     analysis::{Measured, Reference, Survey},
@@ -46,7 +48,8 @@ fn run() -> Result<(), Box<dyn Error>> {
     writeln!(out, "A tour of {} cities, {:.0} long.\n", tsp.town().cities().len(), tsp.old_tour_length())?;
 
     // Offline: call the solver a few times, and save what was learnt.
-    let built = Builder::new(&tsp, |stop| tsp.solve(stop)).solver_calls(SOLVER_CALLS).seed(1).build()?;
+    let builder = Builder::new(&tsp, |stop| tsp.solve(stop)).solver_calls(SOLVER_CALLS).seed(1);
+    let built = builder.on_progress(support::progress_bar()).build()?;
     writeln!(out, "{}\n", built.report)?;
     let file = tempfile::NamedTempFile::new()?;
     fs::write(&file, built.library.to_bytes()?)?;

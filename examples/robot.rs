@@ -7,6 +7,8 @@
 //!
 //! With MovingAI files, the robot makes the scenario's longest trip.
 
+mod support;
+
 use planlib::{
     Builder, Domain, PlanId, PlanLibrary,
     domains::grid::{Grid, Map, Obstacle, Path, Scenario},
@@ -52,7 +54,8 @@ fn run() -> Result<(), Box<dyn Error>> {
     writeln!(out, "From {:?} to {:?} on {width} x {height} cells: {length:.1} long.\n", grid.start(), grid.goal())?;
 
     // Offline: call A* a few times. On board: load what was learnt.
-    let built = Builder::new(&grid, |obstacle| grid.solve(obstacle)).solver_calls(SOLVER_CALLS).seed(1).build()?;
+    let builder = Builder::new(&grid, |obstacle| grid.solve(obstacle)).solver_calls(SOLVER_CALLS).seed(1);
+    let built = builder.on_progress(support::progress_bar()).build()?;
     writeln!(out, "{}\n", built.report)?;
     let library = PlanLibrary::from_bytes(&built.library.to_bytes()?, grid.world(), &["x", "y", "radius"])?;
 
