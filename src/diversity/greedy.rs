@@ -17,7 +17,7 @@ impl<T> Candidate<T> {
 
     /// Takes account of one more picked item. NaN counts as the same item, so that it never looks like a real choice.
     pub(crate) fn compare(&mut self, similarity: f64) {
-        let similarity = if similarity.is_nan() { 1.0 } else { similarity };
+        let similarity = if similarity.is_nan() { 1.0 } else { similarity.clamp(0.0, 1.0) };
         self.nearest = self.nearest.max(similarity);
         self.total += similarity;
         self.compared += 1;
@@ -31,6 +31,11 @@ impl<T> Candidate<T> {
     /// The distance to the nearest picked item. Unlike the mean, it is never high for a near copy of one.
     pub(crate) fn least_distance(&self) -> f64 {
         1.0 - self.nearest
+    }
+
+    /// Both distances at once. The least keeps near copies out, and the mean tells the rest apart.
+    pub(crate) fn novelty(&self) -> f64 {
+        self.least_distance() * self.mean_distance()
     }
 }
 

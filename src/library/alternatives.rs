@@ -14,7 +14,8 @@ pub type Alternatives<'a, P> = SmallVec<[&'a P; 8]>;
 
 impl<P> PlanLibrary<P> {
     /// Up to `k` distinct plans that are feasible at this instance: the cheapest of the region's short list, and
-    /// then each time the one that is farthest from its nearest among those before it. A tie goes to the cheaper.
+    /// then each time the one most unlike those before it, by its least distance to them times its mean distance. A
+    /// tie goes to the cheaper.
     ///
     /// `cost` is as for [`lookup_best`](Self::lookup_best), and so are the misses. `similarity` returns an `f64` from
     /// 0 to 1, or an `Option` of one as [`Domain::similarity`](crate::Domain::similarity) does; `None` and NaN count
@@ -52,8 +53,7 @@ impl<P> PlanLibrary<P> {
         if feasible.is_empty() {
             return Err(Miss::NoPlanKnown);
         }
-        let picked =
-            pick(&mut feasible, k, |a, b| similarity(a.0, b.0).into().unwrap_or(1.0), Candidate::least_distance);
+        let picked = pick(&mut feasible, k, |a, b| similarity(a.0, b.0).into().unwrap_or(1.0), Candidate::novelty);
         Ok(picked.iter().map(|picked| picked.item.0).collect())
     }
 }

@@ -6,7 +6,10 @@ use std::collections::HashMap;
 use super::{Job, assess::Plans, tree::Partition};
 use crate::{
     LoadError, PlanId, PlanMap,
-    library::{draft::Draft, short_lists::ShortLists},
+    library::{
+        draft::Draft,
+        short_lists::{Group, ShortLists},
+    },
 };
 
 /// What a region stores.
@@ -17,6 +20,18 @@ pub(super) struct Listing {
     pub(super) groups: [Plans; 3],
 }
 
+impl Listing {
+    /// The answer, and then the other plans.
+    pub(super) fn plans(&self) -> impl Iterator<Item = PlanId> {
+        self.answer.iter().chain(self.groups.iter().flatten()).copied()
+    }
+
+    /// The answer or, without one, the plan most likely to be best.
+    pub(super) fn leader(&self) -> Option<PlanId> {
+        self.plans().next()
+    }
+}
+
 /// The map, and the pool's id of each plan that it uses.
 pub(super) fn assemble(
     job: &Job<'_>,
@@ -24,16 +39,21 @@ pub(super) fn assemble(
     mut listings: Vec<Listing>,
 ) -> Result<(PlanMap, Vec<PlanId>), LoadError> {
     // Plans are numbered as the regions first use them, so that like plans lie together and compress well.
+    // Unlike plans come last, and so change no other plan's id.
     let mut kept = Vec::new();
     let mut new_ids = HashMap::new();
-    for listing in &mut listings {
-        for plan in listing.answer.iter_mut().chain(listing.groups.iter_mut().flatten()) {
-            *plan = *new_ids.entry(*plan).or_insert_with(|| {
-                kept.push(*plan);
-                PlanId(kept.len() as u32 - 1)
-            });
-        }
-        listing.groups.iter_mut().for_each(|group| group.sort_unstable());
+    let mut renumber = |plan: &mut PlanId| {
+        *plan = *new_ids.entry(*plan).or_insert_with(|| {
+            kept.push(*plan);
+            PlanId(kept.len() as u32 - 1)
+        });
+    };
+    for Listing { answer, groups: [steady, runners_up, _] } in &mut listings {
+        answer.iter_mut().chain(steady).chain(runners_up).for_each(&mut renumber);
+    }
+    for Listing { groups, .. } in &mut listings {
+        groups[Group::Unlike as usize].iter_mut().for_each(&mut renumber);
+        groups.iter_mut().for_each(|group| group.sort_unstable());
     }
     if kept.is_empty() {
         kept.push(PlanId(0));

@@ -7,9 +7,11 @@ use super::{
     steady::steady_plans,
     survey::MAX_RESCUE_PLANS,
     tree::{Leaf, Tree},
+    unlike::unlike_plans,
 };
 use crate::{
     BuildError, Domain, PlanId, PlanLibrary, Pool,
+    library::short_lists::Group,
     sampler::{DomainPlans, Threads},
 };
 
@@ -37,7 +39,7 @@ pub(super) fn finish<D: Domain>(
     let (answer_map, answer_ids) = assemble(job, &partition, bare.collect())?;
     let answer_at = |point: &[f64]| answer_map.lookup(point).ok().map(|plan| answer_ids[plan.index()]);
     let regions: Vec<(&Leaf, Option<PlanId>)> = partition.leaves.iter().zip(answers).collect();
-    let listings = threads.map(&regions, |&(leaf, answer)| {
+    let mut listings = threads.map(&regions, |&(leaf, answer)| {
         let keeping = answer.filter(|_| job.settings.hysteresis > 0.0);
         let steady = keeping.map(|answer| steady_plans(job, pool, leaf, answer, answer_at)).unwrap_or_default();
         let runners_up: assess::Plans = (leaf.verdict.answer.iter().chain(&leaf.verdict.runners_up).copied())
@@ -47,6 +49,10 @@ pub(super) fn finish<D: Domain>(
             .collect();
         Listing { answer, groups: [steady, runners_up, assess::Plans::new()] }
     });
+    let unlike = unlike_plans(job, pool, threads, &partition.leaves, &listings);
+    for (listing, plans) in listings.iter_mut().zip(unlike) {
+        listing.groups[Group::Unlike as usize] = plans;
+    }
     let (mut total, mut covered, mut servable) = (f64::MIN_POSITIVE, 0.0, 0.0);
     for (Leaf { verdict, .. }, answer) in regions {
         total += verdict.mass;

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod assess;
+mod catalogue;
 mod choices;
 mod finish;
 mod job;
@@ -9,10 +10,12 @@ mod lattice;
 mod probes;
 mod proof;
 mod reduce;
+mod scout;
 mod split;
 mod steady;
 mod survey;
 mod tree;
+mod unlike;
 mod zone;
 
 pub(crate) use finish::Compiled;
@@ -85,6 +88,9 @@ pub(crate) fn compile<D: Domain>(
         if fitting < all {
             end = CompileEnd::ByteLimit;
         }
+    }
+    if hasty.is_none() {
+        tree.repair_calls += scout::scout(&job, plans, threads)?;
     }
     let ready = hasty.filter(|_| fitting == tree.split_count());
     let compiled = ready.map_or_else(|| finish(&job, plans, threads, &tree, fitting), Ok)?;

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use smallvec::SmallVec;
 
 use super::Floor;
 
@@ -55,16 +55,29 @@ impl Schedule {
     /// row. How the lifts' work is interleaved does not count.
     pub fn similarity(&self, other: &Self) -> f64 {
         let (ours, theirs) = (self.traits(), other.traits());
-        let shared = ours.intersection(&theirs).count();
+        let shared = ours.iter().filter(|ours| theirs.binary_search(ours).is_ok()).count();
         match ours.len() + theirs.len() - shared {
             0 => 1.0,
             all => shared as f64 / all as f64,
         }
     }
 
-    fn traits(&self) -> BTreeSet<(Option<Step>, Step)> {
-        let mut last = [None; 1 << u8::BITS];
-        let traits = |&step: &Step| [(None, step), (last[usize::from(step.lift)].replace(step), step)];
-        self.steps.iter().flat_map(traits).collect()
+    /// Each step alone and after its lift's step before, as sorted numbers: a build compares many schedules.
+    fn traits(&self) -> SmallVec<[u64; 64]> {
+        let mut last = [0; 1 << u8::BITS];
+        let mut traits = SmallVec::new();
+        for &Step { lift, passenger, task } in &self.steps {
+            let [kind, floor] = match task {
+                Task::PickUp => [1, 0],
+                Task::DropOff => [2, 0],
+                Task::Transfer(floor) => [3, floor],
+            };
+            let step = u32::from_le_bytes([lift, passenger, kind, floor]);
+            let before = std::mem::replace(&mut last[usize::from(lift)], step);
+            traits.extend([0, before].map(|before| u64::from(before) << u32::BITS | u64::from(step)));
+        }
+        traits.sort_unstable();
+        traits.dedup();
+        traits
     }
 }

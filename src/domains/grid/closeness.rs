@@ -17,7 +17,12 @@ pub(super) fn closeness(a: &Path, b: &Path, reach: f32) -> f64 {
 
 fn nearness(path: &Path, other: &Path, reach: f32) -> f32 {
     let points = spread(path);
-    let mut squared_gaps = [f32x8::splat(reach * reach); POINTS / LANES];
+    // A path of one cell has no runs, so its start counts by itself.
+    let start = other.corners()[0].map(f32::from);
+    let mut squared_gaps = points.map(|[x, y]| {
+        let (x, y) = (x - start[0], y - start[1]);
+        f32x8::splat(reach * reach).fast_min(x * x + y * y)
+    });
     for run in other.runs() {
         let [from, along] = start_and_way(run);
         let per_squared_length = 1.0 / (along[0] * along[0] + along[1] * along[1]);

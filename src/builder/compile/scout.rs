@@ -1,0 +1,49 @@
+//! Adds plans to the pool that differ more from each other than the solver's do.
+//!
+//! The solver's plan for an instance gets round what is in the way there, and nothing else. A plan that is repaired
+//! at one instance after another keeps some of each change, and so drifts away from the rest.
+
+use super::{
+    Job,
+    catalogue::{sample_of_pool, spread},
+};
+use crate::{
+    BuildError, PlanId, Point, Pool,
+    approx::Aim,
+    sampler::{
+        Plans, Threads,
+        random::{Stream, stream},
+    },
+};
+
+const ROUNDS: usize = 16;
+/// In a round, each plan is repaired at this many points, if it is infeasible at as many of those drawn for it.
+const REPAIRS: usize = 4;
+const DRAWS: usize = 256;
+
+/// Repairs the most unlike plans where they are infeasible, and goes on from the most unlike of the old and the new.
+/// Returns the number of repairs.
+pub(super) fn scout(job: &Job<'_>, plans: &mut dyn Plans, threads: &Threads) -> Result<usize, BuildError> {
+    if job.policy.aim() != Aim::CheapestWithRepair || job.reduces() || !job.lists_unlike_plans(Pool(plans)) {
+        return Ok(0);
+    }
+    let mut rng = stream(job.seed, Stream::Scouting);
+    let mut scouts = sample_of_pool(job, Pool(plans));
+    let mut repair_calls = 0;
+    for _ in 0..ROUNDS {
+        let pool = Pool(plans);
+        scouts = spread(pool, &scouts);
+        let mut jobs: Vec<(PlanId, Point)> = Vec::new();
+        for &plan in &scouts {
+            let points = (0..DRAWS).map(|_| job.focus.draw(job.space, &mut rng));
+            jobs.extend(points.filter(|point| pool.cost(plan, point).is_none()).take(REPAIRS).map(|at| (plan, at)));
+        }
+        repair_calls += jobs.len();
+        let known = pool.len();
+        scouts.extend(plans.repair(&jobs, threads)?.into_iter().flatten().map(|(plan, _)| plan));
+        if plans.len() == known {
+            break;
+        }
+    }
+    Ok(repair_calls)
+}
