@@ -4,6 +4,9 @@
 //! cargo bench --features svm --bench thesis [-- tours|knapsacks]
 //! ```
 
+#[path = "support/report.rs"]
+mod report;
+
 use planlib::{
     Approximator, Domain,
     analysis::{Comparison, Estimate, Reference, Results, Row, Survey},
@@ -13,9 +16,8 @@ use planlib::{
         tsp::Tsp,
     },
 };
-use std::{error::Error, time::Instant};
 
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+use report::{Outcome, print_header, print_line, run_parts, with_error};
 
 const TOWNS: u64 = 3;
 /// Sample rates of 0.0001 to 0.01 on 10,000 points.
@@ -23,16 +25,7 @@ const TOUR_CALLS: [usize; 5] = [1, 10, 20, 50, 100];
 const KNAPSACKS_MEASURED: usize = 20_000;
 
 fn main() -> Outcome {
-    let parts = [("tours", tours as fn() -> Outcome), ("knapsacks", knapsacks)];
-    let asked: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, part) in parts {
-        if asked.is_empty() || asked.iter().any(|word| word == name) {
-            let started = Instant::now();
-            part()?;
-            eprintln!("{name} took {:.0?}", started.elapsed());
-        }
-    }
-    Ok(())
+    run_parts(&[("tours", tours), ("knapsacks", knapsacks)])
 }
 
 fn approximators() -> Vec<Box<dyn Approximator>> {
@@ -109,8 +102,7 @@ fn knapsacks() -> Outcome {
 /// A line for each approximator and a column for each budget, over all the problems' runs together.
 fn print_losses(problems: &[Results], budgets: &[usize], cell: impl Fn(&Row) -> String) {
     let first = &problems[0];
-    print_line("Solver calls", budgets.iter().map(usize::to_string));
-    println!("|---|{}", "---|".repeat(budgets.len()));
+    print_header("Solver calls", budgets);
     for name in first.rows.iter().filter(|row| row.budget == budgets[0]).map(|row| &row.name) {
         let pooled = |&budget: &usize| {
             let rows = problems.iter().filter_map(|results| results.row(name, budget).cloned());
@@ -128,13 +120,4 @@ fn print_losses(problems: &[Results], budgets: &[usize], cell: impl Fn(&Row) -> 
     }
     println!("- the solver: {:.0} ns", 1e9 * first.solver.seconds_each);
     first.skipped.iter().for_each(|skip| println!("- skipped {}: {}", skip.name, skip.reason));
-}
-
-fn with_error(Estimate { mean, standard_error }: Estimate) -> String {
-    let error = standard_error.map(|error| format!(" ± {:.3}", 100.0 * error));
-    format!("{:.3}{}", 100.0 * mean, error.unwrap_or_default())
-}
-
-fn print_line(name: &str, cells: impl IntoIterator<Item = String>) {
-    println!("| {name} | {} |", cells.into_iter().collect::<Vec<_>>().join(" | "));
 }

@@ -1,5 +1,6 @@
 //! Approximators: where the solver is called, and which plan each point should get.
 
+mod adaptive;
 mod geometry;
 mod neighbours;
 mod policy;
@@ -10,6 +11,7 @@ mod sss;
 #[cfg(feature = "svm")]
 mod svm;
 
+pub use adaptive::Adaptive;
 pub use policy::{Aim, Cheapest, Policy};
 pub use sbe::Sbe;
 pub use sc::{Sc, ScActive, ScBias, Vote};

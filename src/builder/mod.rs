@@ -84,7 +84,7 @@ impl<'a, D: Domain> Builder<'a, D> {
         Self {
             domain,
             solver: Box::new(solver),
-            approximator: Box::new(approx::Sss::default()),
+            approximator: Box::new(approx::Adaptive::default()),
             budget: Budget::Calls(DEFAULT_SOLVER_CALLS),
             seed: 0,
             threads: None,
@@ -115,7 +115,7 @@ impl<'a, D: Domain> Builder<'a, D> {
         Self { budget: Budget::SampleRate(rate), ..self }
     }
 
-    /// What decides where the solver is called. The default is [`approx::Sss`].
+    /// What decides where the solver is called. The default is [`approx::Adaptive`].
     pub fn approximator(self, approximator: impl Approximator + 'a) -> Self {
         Self { approximator: Box::new(approximator), ..self }
     }

@@ -24,7 +24,7 @@ pub use error::BuildError;
 pub(crate) use focus::{Focus, Rule};
 pub(crate) use journal::Journal;
 pub use journal::JournalError;
-pub(crate) use plans::{DomainPlans, Plans, ROUNDING};
+pub(crate) use plans::{DomainPlans, Plans, ROUNDING, Repair, typical_cost};
 pub use pool::Pool;
 pub(crate) use progress::{Listener, Monitor};
 pub use progress::{Progress, Stage};
@@ -198,7 +198,8 @@ impl<'a> Sampler<'a> {
             return Ok(vec![None; jobs.len()]);
         }
         let mut next_new = self.pool().len();
-        let repaired = self.calls.plans_mut().repair(jobs, self.threads)?;
+        let repairs = jobs.iter().map(|&(plan, ref point)| Repair { plan, point: point.clone(), rival: plan });
+        let repaired = self.calls.plans_mut().repair(&repairs.collect::<Vec<_>>(), self.threads)?;
         self.log.repair_calls += jobs.len();
         for (result, (_, point)) in repaired.iter().zip(jobs) {
             if let Some((plan, _)) = result.filter(|(plan, _)| plan.index() == next_new) {

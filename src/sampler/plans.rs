@@ -22,10 +22,25 @@ pub(crate) trait Plans: Sync {
     fn holds_over(&self, plan: PlanId, region: &Region) -> bool;
     fn similarity(&self, a: PlanId, b: PlanId) -> Option<f64>;
     fn landmarks(&self) -> Vec<Vec<f64>>;
-    /// Repairs each plan for its point, and adds the results that are feasible and cheaper there to the pool.
-    fn repair(&mut self, jobs: &[(PlanId, Point)], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError>;
+    /// Adds the repaired plans that beat their rivals to the pool.
+    fn repair(&mut self, jobs: &[Repair], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError>;
     /// Fails if any cost so far was not finite.
     fn check_costs(&self) -> Result<(), BuildError>;
+}
+
+/// A plan to repair for a point. The result is kept if it is feasible there, and cheaper than the rival.
+#[derive(PartialEq)]
+pub(crate) struct Repair {
+    pub(crate) plan: PlanId,
+    pub(crate) point: Point,
+    pub(crate) rival: PlanId,
+}
+
+/// The median size of the costs that are not zero, or 1 if there are none.
+pub(crate) fn typical_cost(costs: impl Iterator<Item = f64>) -> f64 {
+    let mut sizes: Vec<f64> = costs.map(f64::abs).filter(|&size| size > 0.0).collect();
+    sizes.sort_by(f64::total_cmp);
+    sizes.get(sizes.len() / 2).copied().unwrap_or(1.0)
 }
 
 /// A plan of the pool, with its cost at some point.
@@ -113,11 +128,12 @@ impl<D: Domain> Plans for DomainPlans<'_, D> {
         self.domain.landmarks()
     }
 
-    fn repair(&mut self, jobs: &[(PlanId, Point)], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError> {
-        let repaired = threads.try_map(jobs, |(plan, point)| {
+    fn repair(&mut self, jobs: &[Repair], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError> {
+        let repaired = threads.try_map(jobs, |Repair { plan, point, rival }| {
             let (plan, instance) = (self.plan(*plan), self.domain.instance(point));
             let Some(repaired) = self.domain.repair(plan, &instance) else { return Ok(None) };
-            let limit = self.cost(plan, &instance, point).map_or(f64::INFINITY, |cost| cost - ROUNDING * cost.abs());
+            let rival = self.cost(self.plan(*rival), &instance, point);
+            let limit = rival.map_or(f64::INFINITY, |cost| cost - ROUNDING * cost.abs());
             self.check(repaired, &instance, point, limit)
         })?;
         Ok(repaired.into_iter().map(|checked| checked.map(|checked| self.admit(checked))).collect())

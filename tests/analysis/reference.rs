@@ -33,7 +33,8 @@ fn methods_are_measured_over_the_instances_that_have_a_plan() {
     assert_eq!(figures(reference.measure(|_| Some(&4)).loss), (32.0 / 48.0, 1.0, 4, 8));
     assert_eq!(figures(reference.measure(sloppy).loss), (12.0 / 48.0, 1.0, 1, 8));
 
-    let library = Builder::new(&Boxes, |_| Some(10)).solver_calls(1).build().unwrap().library;
+    let library =
+        Builder::new(&planlib::analysis::WithoutRepair(&Boxes), |_| Some(10)).solver_calls(1).build().unwrap().library;
     assert_eq!(reference.measure_library(&library).loss.mean, 32.0 / 48.0);
     let build = Builder::new(&Boxes, smallest_box).solver_calls(10).checked_at_run_time().build();
     let unproved = build.unwrap().library;

@@ -5,6 +5,7 @@ use planlib::{Approximator, BuildError, PlanId, Policy, Pool, Sampler, approx};
 /// Every approximator that takes a space of this many axes.
 pub fn all(axes: usize) -> Vec<Box<dyn Approximator>> {
     let mut all: Vec<Box<dyn Approximator>> = vec![
+        Box::new(approx::Adaptive::default()),
         Box::new(approx::Sc::default()),
         Box::new(approx::ScBias::default()),
         Box::new(approx::ScActive::default()),

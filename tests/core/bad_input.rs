@@ -96,7 +96,7 @@ fn a_solver_that_finds_nothing() {
 #[test]
 fn a_solver_whose_plans_are_all_infeasible() {
     let error = refusal(Builder::new(&toys::parcels(Axis::int("cm", 30..=80)), |_| Some(20)));
-    assert_mentions(error, &["no plan", "infeasible"]);
+    assert_mentions(error, &["all failed", "infeasible"]);
 }
 
 #[test]

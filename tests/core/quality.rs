@@ -186,3 +186,17 @@ fn a_border_inside_a_cell_does_not_split_the_axes_that_do_not_matter() {
     let report = domain.builder().solver_calls(40).max_regions(500).build().unwrap().report;
     assert!(report.compile_end == CompileEnd::Settled && report.regions <= 24, "{report}");
 }
+
+#[test]
+fn a_border_inside_a_cell_costs_no_answers_far_from_it() {
+    // A detour is needed near the middle, and exists only for half of the one cell of sizes.
+    let axes = [Axis::real("x", 0.0..=1.0, 256), Axis::real("size", 0.0..=1.0, 1)];
+    let holds =
+        |detour: bool, [min, max]: [&[f64]; 2]| if detour { max[1] < 0.5 } else { max[0] < 0.4 || min[0] > 0.6 };
+    let cost = move |&detour: &bool, at: &[f64]| holds(detour, [at, at]).then_some(if detour { 10.0 } else { 1.0 });
+    let domain = Toy::new(axes, [false, true], cost).holding(move |&plan, it| holds(plan, [it.min(), it.max()]));
+    let library = domain.builder().build().unwrap().library;
+    for x in [0.0, 0.39, 0.61, 1.0] {
+        assert_eq!(library.lookup(&[x, 0.7]), Ok(&false));
+    }
+}

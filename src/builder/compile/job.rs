@@ -2,10 +2,11 @@
 
 use super::{choices::Choices, reduce};
 use crate::{
-    PlanId, Policy, Pool, Region, Sample, Space, WorldId,
+    PlanId, Point, Policy, Pool, Region, Sample, Space, WorldId,
     approx::Aim,
     limits::MAX_REGIONS,
-    sampler::{Focus, Log, Threads},
+    sampler::{Focus, Log, Threads, typical_cost},
+    space::CellBox,
 };
 
 pub(crate) const DEFAULT_MAX_REGIONS: usize = 1 << 16;
@@ -64,8 +65,7 @@ pub(super) struct Job<'a> {
     pub(super) finite: bool,
     /// Infinite if an axis is real.
     pub(super) point_count: f64,
-    /// The median size of the solved costs that are not zero. A miss has at least this regret, so that it counts even
-    /// where plans cost nothing.
+    /// A miss has at least this regret, so that it counts even where plans cost nothing.
     pub(super) typical_cost: f64,
 }
 
@@ -84,8 +84,6 @@ impl<'a> Job<'a> {
     pub(super) fn new(inputs: &Inputs<'a>, pool: Pool<'_>, threads: &Threads) -> Self {
         let &Inputs { world, space, focus, policy, settings, seed, log } = inputs;
         let solved = log.samples.iter().filter_map(|sample| Some((sample.outcome.priced()?, &sample.point)));
-        let mut sizes: Vec<f64> = solved.clone().map(|((_, cost), _)| cost.abs()).filter(|&size| size > 0.0).collect();
-        sizes.sort_by(f64::total_cmp);
         let mut job = Self {
             world,
             space,
@@ -99,7 +97,7 @@ impl<'a> Job<'a> {
             preferred: None,
             finite: space.is_finite(),
             point_count: space.point_count().map_or(f64::INFINITY, |count| count as f64),
-            typical_cost: sizes.get(sizes.len() / 2).copied().unwrap_or(1.0),
+            typical_cost: typical_cost(solved.clone().map(|((_, cost), _)| cost)),
         };
         job.choices = Choices::list(&job, pool, threads);
         if job.choices.is_none() {
@@ -118,6 +116,13 @@ impl<'a> Job<'a> {
             .map(|((axis, min), max)| (min.max(*axis.range().start()), max.min(*axis.range().end())))
             .unzip();
         Region { min, max }
+    }
+
+    /// The point of the space that is nearest to a box's middle.
+    pub(super) fn centre(&self, cells: &CellBox) -> Point {
+        let Region { min, max } = self.probed_part(&self.space.region(cells));
+        let middles = self.space.axes().iter().zip(min.iter().zip(max).map(|(min, max)| min.midpoint(max)));
+        middles.map(|(axis, middle)| if axis.value_count().is_some() { middle.floor() } else { middle }).collect()
     }
 
     pub(super) fn wants_cheapest(&self) -> bool {

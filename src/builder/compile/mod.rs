@@ -10,6 +10,7 @@ mod lattice;
 mod probes;
 mod proof;
 mod reduce;
+mod repair;
 mod scout;
 mod split;
 mod steady;

@@ -8,10 +8,10 @@ use super::{
     catalogue::{sample_of_pool, spread},
 };
 use crate::{
-    BuildError, PlanId, Point, Pool,
+    BuildError, Pool,
     approx::Aim,
     sampler::{
-        Plans, Threads,
+        Plans, Repair, Threads,
         random::{Stream, stream},
     },
 };
@@ -33,10 +33,14 @@ pub(super) fn scout(job: &Job<'_>, plans: &mut dyn Plans, threads: &Threads) -> 
     for _ in 0..ROUNDS {
         let pool = Pool(plans);
         scouts = spread(pool, &scouts);
-        let mut jobs: Vec<(PlanId, Point)> = Vec::new();
+        let mut jobs: Vec<Repair> = Vec::new();
         for &plan in &scouts {
             let points = (0..DRAWS).map(|_| job.focus.draw(job.space, &mut rng));
-            jobs.extend(points.filter(|point| pool.cost(plan, point).is_none()).take(REPAIRS).map(|at| (plan, at)));
+            jobs.extend(points.filter(|point| pool.cost(plan, point).is_none()).take(REPAIRS).map(|point| Repair {
+                plan,
+                point,
+                rival: plan,
+            }));
         }
         repair_calls += jobs.len();
         let known = pool.len();

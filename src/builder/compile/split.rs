@@ -1,11 +1,13 @@
 //! How a box that is not settled should be split, and what its halves start from.
 
 use smallvec::SmallVec;
+use std::collections::BTreeSet;
 
 use super::{
     Job,
     assess::Findings,
-    survey::{MAX_REGRET, Standings},
+    repair::Patient,
+    survey::{MAX_REGRET, Standings, Survey},
     zone::Zone,
 };
 use crate::{PlanId, Point, Pool, Region, approx::Aim, sampler::ROUNDING};
@@ -32,14 +34,14 @@ pub(super) struct Split {
     pub(super) axis: usize,
     /// The box's part of the library's expected regret.
     pub(super) regret: f64,
-    /// For each half, a plan to repair and the point to repair it for.
-    pub(super) repairs: Vec<(PlanId, Point)>,
+    /// The halves that repair is tried on.
+    pub(super) patients: Vec<Patient>,
 }
 
 impl Split {
     pub(super) fn for_steadiness(job: &Job<'_>, zone: Zone, axis: usize, findings: &Findings<'_>) -> Self {
         let regret = zone.mass * UNSTEADY_LOSS * job.typical_cost;
-        Self { zone: Zone { candidates: survivors(findings, zone.proven), ..zone }, axis, regret, repairs: Vec::new() }
+        Self { zone: Zone { candidates: survivors(findings, zone.proven), ..zone }, axis, regret, patients: Vec::new() }
     }
 
     /// `None` if the box is a single cell, at least along the axes that its regret depends on.
@@ -57,7 +59,10 @@ impl Split {
         let regret: f64 = survey.rows().map(|row| survey.probes[row].weight * findings.regrets[row]).sum();
         let sensitivities = sensitivities(job, pool, &job.probed_part(region), findings);
         let mut telling = (0..sensitivities.len()).filter(|&axis| sensitivities[axis] > 0.0).peekable();
-        if telling.peek().is_some() && telling.all(|axis| zone.cells.width(axis) == 1) {
+        if telling.peek().is_some()
+            && telling.all(|axis| zone.cells.width(axis) == 1)
+            && !has_cliff_across_wide_axes(pool, &zone, survey)
+        {
             return None;
         }
         let soft_regret = findings.standings.regret(findings.standings.leader(|_| true));
@@ -79,11 +84,27 @@ impl Split {
         zone.candidates = survivors(findings, zone.proven);
         zone.candidates.extend(leaders.flatten().map(|column| survey.plans[column]));
         let repairing = job.policy.aim() == Aim::CheapestWithRepair && job.choices.is_none();
-        let repairs = (halves.iter().zip([false, true]).filter(|_| repairing))
-            .filter_map(|(half, upper)| repair_job(findings, half, half_rows(findings, axis, cut, upper)))
-            .collect();
-        Some(Self { regret: zone.mass * regret, zone, axis, repairs })
+        let cells = zone.cells.halves(axis)?;
+        let patient = |side: usize| {
+            Patient::new(job, &cells[side], findings, &halves[side], half_rows(findings, axis, cut, side == 1))
+        };
+        let patients = (0..2).filter(|_| repairing).filter_map(patient).collect();
+        Some(Self { regret: zone.mass * regret, zone, axis, patients })
     }
+}
+
+/// Whether a plan that some probe wants turns feasible or infeasible when a probe takes the next one's values on the
+/// axes that can be split.
+fn has_cliff_across_wide_axes(pool: Pool<'_>, zone: &Zone, survey: &Survey<'_>) -> bool {
+    let wanted: BTreeSet<usize> = survey.targets.iter().flatten().map(|target| target.column).collect();
+    survey.probes.windows(2).enumerate().any(|(row, pair)| {
+        let value = |axis: usize| pair[usize::from(zone.cells.width(axis) > 1)].point[axis];
+        let moved: Point = (0..pair[0].point.len()).map(value).collect();
+        let turns = |&column: &usize| {
+            pool.cost(survey.plans[column], &moved).is_some() != survey.costs(row)[column].is_finite()
+        };
+        wanted.iter().any(turns)
+    })
 }
 
 fn half_rows(findings: &Findings<'_>, axis: usize, cut: f64, upper: bool) -> impl Iterator<Item = usize> + Clone {
@@ -193,13 +214,4 @@ pub(super) fn survivors(findings: &Findings<'_>, proven: Option<PlanId>) -> Vec<
     let listed = findings.runners_up.iter().copied().chain(findings.answer);
     overall.chain(listed).chain(proven.and_then(|plan| survey.column(plan))).for_each(|column| kept[column] = true);
     survey.plans.iter().zip(kept).filter_map(|(&plan, kept)| kept.then_some(plan)).collect()
-}
-
-/// A half's leading plan, with a probe where it is infeasible or, failing that, where it does worst.
-fn repair_job(findings: &Findings<'_>, half: &Standings, rows: impl Iterator<Item = usize>) -> Option<(PlanId, Point)> {
-    let (survey, leader) = (&findings.survey, half.leader(|_| true)?);
-    let shortfall = |row: usize| (survey.costs(row)[leader].is_infinite(), survey.regrets(row)[leader]);
-    let row = (rows.filter(|&row| survey.probes[row].weight > 0.0))
-        .reduce(|worst, next| if shortfall(next) > shortfall(worst) { next } else { worst })?;
-    Some((survey.plans[leader], survey.probes[row].point.clone()))
 }

@@ -1,7 +1,9 @@
 //! Splits the box with the most regret first. Every prefix of those splits is a library, so a size limit is met
 //! by taking the longest prefix that fits.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use std::{cmp::Reverse, collections::BinaryHeap, iter::once};
 
 use super::{
     Job,
@@ -10,9 +12,9 @@ use super::{
     zone::Zone,
 };
 use crate::{
-    BuildError, Pool,
+    BuildError, PlanId, Pool,
     library::splits::REGION,
-    sampler::{Plans, Threads},
+    sampler::{Plans, Repair, Threads, random::seed_for},
     space::CellBox,
 };
 
@@ -88,13 +90,7 @@ impl Tree {
                 .take(size)
                 .filter_map(|(_, Reverse(node))| Some((node, self.nodes[node].waiting.take()?)))
                 .collect();
-            let jobs: Vec<_> = round.iter().flat_map(|(_, split)| split.repairs.iter().cloned()).collect();
-            self.repair_calls += jobs.len();
-            let mut repaired = plans.repair(&jobs, threads)?.into_iter();
-            for (_, split) in &mut round {
-                let new_plans = repaired.by_ref().take(split.repairs.len()).flatten();
-                split.zone.candidates.extend(new_plans.map(|(plan, _)| plan));
-            }
+            self.repair(job, plans, threads, &mut round)?;
             let pool = Pool(plans);
             let assessed = threads.map(&round, |(_, split)| {
                 split.zone.halves(job, split.axis).map(|halves| halves.map(|half| assess(job, pool, half)))
@@ -107,6 +103,49 @@ impl Tree {
             plans.check_costs()?;
         }
         Ok(())
+    }
+
+    /// Adds what repair makes for each box to its candidates.
+    fn repair(
+        &mut self,
+        job: &Job<'_>,
+        plans: &mut dyn Plans,
+        threads: &Threads,
+        round: &mut [(usize, Box<Split>)],
+    ) -> Result<(), BuildError> {
+        if round.iter().all(|(_, split)| split.patients.is_empty()) {
+            return Ok(());
+        }
+        let by_box: Vec<Vec<Repair>> = threads.map(round, |(node, split)| {
+            let rng = &mut ChaCha8Rng::seed_from_u64(seed_for(job.seed, once(*node as u64)));
+            let answer_at = |point: &[f64]| self.answer_at(job, point);
+            split.patients.iter().flat_map(|patient| patient.repairs(job, rng, answer_at)).collect()
+        });
+        let counts: Vec<usize> = by_box.iter().map(Vec::len).collect();
+        let repairs: Vec<Repair> = by_box.into_iter().flatten().collect();
+        self.repair_calls += repairs.len();
+        let mut repaired = plans.repair(&repairs, threads)?.into_iter();
+        for ((_, split), count) in round.iter_mut().zip(counts) {
+            split.zone.candidates.extend(repaired.by_ref().take(count).flatten().map(|(plan, _)| plan));
+        }
+        Ok(())
+    }
+
+    /// The answer of the smallest box so far that holds the point, or else its best other plan.
+    fn answer_at(&self, job: &Job<'_>, point: &[f64]) -> Option<PlanId> {
+        let (mut node, mut cells) = (&self.nodes[0], CellBox::whole(job.space));
+        while let Some((axis, lower)) = node.halves {
+            let axis = usize::from(axis);
+            let cut = CellBox::cut_between(cells.first[axis], cells.last[axis])?;
+            let upper = job.space.axes()[axis].quantizer().cell(point[axis]) >= cut;
+            if upper {
+                cells.first[axis] = cut
+            } else {
+                cells.last[axis] = cut - 1
+            }
+            node = &self.nodes[lower + usize::from(upper)];
+        }
+        node.verdict.answer.or(node.verdict.runners_up.first().copied())
     }
 
     /// The regions after the first `split_count` splits. Two halves that ended up alike are joined again.

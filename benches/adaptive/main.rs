@@ -1,0 +1,35 @@
+//! The default approximator beside `Sss` and online repair. docs/adaptive.md has the method and the figures.
+//!
+//! ```sh
+//! PLANLIB_DATA=FOLDER cargo bench --bench adaptive [-- two-cities|tours|knapsacks|grids|repair|robot|scaling]
+//! ```
+
+mod cost_alone;
+mod problems;
+mod repair;
+#[path = "../support/report.rs"]
+mod report;
+mod robot;
+mod scaling;
+
+use std::ops::Range;
+
+use report::{Outcome, run_parts};
+
+fn main() -> Outcome {
+    // The first part reports the process's peak memory, so nothing may run before it.
+    run_parts(&[
+        ("two-cities", repair::two_cities),
+        ("tours", cost_alone::tours),
+        ("knapsacks", cost_alone::knapsacks),
+        ("grids", cost_alone::grids),
+        ("repair", repair::one_city),
+        ("robot", robot::robot),
+        ("scaling", scaling::scaling),
+    ])
+}
+
+/// Ten seeds, or as many as `PLANLIB_BENCH_SEEDS` says.
+fn seeds() -> Range<u64> {
+    0..std::env::var("PLANLIB_BENCH_SEEDS").map_or(10, |count| count.parse().expect("a number of seeds"))
+}
