@@ -1,6 +1,6 @@
 //! Wraps a deserializer so that no bytes make it overflow the stack, loop, or reserve memory on trust.
 
-use core::{cell::Cell, fmt, marker::PhantomData};
+use core::{cell::Cell, fmt};
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 
 use crate::limits::{MAX_DECODED_BYTES, MAX_NESTING};
@@ -16,24 +16,16 @@ const EMPTY_VALUE_BYTES: usize = 16;
 pub(super) struct Allowance {
     bytes: Cell<usize>,
     levels: Cell<usize>,
-    reserved_elements: usize,
+    input_len: usize,
 }
 
 impl Allowance {
     pub(super) fn new(input_len: usize) -> Self {
-        Self {
-            bytes: MAX_DECODED_BYTES.into(),
-            levels: MAX_NESTING.into(),
-            reserved_elements: input_len.min(MAX_RESERVED_ELEMENTS),
-        }
-    }
-
-    pub(super) fn seed<T>(&self) -> Guarded<'_, PhantomData<T>> {
-        self.guard(PhantomData)
+        Self { bytes: MAX_DECODED_BYTES.into(), levels: MAX_NESTING.into(), input_len }
     }
 
     #[inline(always)]
-    fn guard<T>(&self, inner: T) -> Guarded<'_, T> {
+    pub(super) fn guard<T>(&self, inner: T) -> Guarded<'_, T> {
         Guarded { inner, allowance: self }
     }
 
@@ -43,6 +35,17 @@ impl Allowance {
         let size = if size_of::<T>() == 0 { EMPTY_VALUE_BYTES } else { size_of::<T>() };
         self.bytes.set(self.bytes.get().checked_sub(size).ok_or_else(too_large)?);
         Ok(())
+    }
+
+    /// Charges for the next element of a collection that claims to have `left` more. If the input cannot hold them,
+    /// it fails at the first, before what follows is misread as elements and fills a small heap.
+    #[inline(always)]
+    fn charge_element<T, E: de::Error>(&self, left: Option<usize>) -> Result<(), E> {
+        // The fields of a struct come here too, and may take no bytes.
+        if size_of::<T>() > 0 && left.is_some_and(|left| left > MAX_RESERVED_ELEMENTS && left > self.input_len) {
+            return Err(too_long());
+        }
+        self.charge::<T, E>()
     }
 
     #[inline(always)]
@@ -58,6 +61,11 @@ impl Allowance {
 #[cold]
 fn too_large<E: de::Error>() -> E {
     E::custom(format_args!("the values need more than the limit of {MAX_DECODED_BYTES} bytes"))
+}
+
+#[cold]
+fn too_long<E: de::Error>() -> E {
+    E::custom("a list has more elements than there are bytes")
 }
 
 #[cold]
@@ -168,13 +176,13 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Guarded<'_, A> {
 
     #[inline]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, A::Error> {
-        self.allowance.charge::<S::Value, A::Error>()?;
+        self.allowance.charge_element::<S::Value, A::Error>(self.inner.size_hint())?;
         self.inner.next_element_seed(self.allowance.guard(seed))
     }
 
     #[inline]
     fn size_hint(&self) -> Option<usize> {
-        Some(self.inner.size_hint()?.min(self.allowance.reserved_elements))
+        self.inner.size_hint().filter(|&len| len <= self.allowance.input_len).map(|len| len.min(MAX_RESERVED_ELEMENTS))
     }
 }
 
@@ -182,7 +190,7 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Guarded<'_, A> {
     type Error = A::Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, A::Error> {
-        self.allowance.charge::<S::Value, A::Error>()?;
+        self.allowance.charge_element::<S::Value, A::Error>(self.inner.size_hint())?;
         self.inner.next_key_seed(self.allowance.guard(seed))
     }
 

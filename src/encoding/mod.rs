@@ -2,6 +2,7 @@
 
 mod digest;
 mod guard;
+mod list;
 mod walk;
 
 use alloc::{
@@ -12,10 +13,13 @@ use bincode::{
     config::standard,
     error::{DecodeError, EncodeError},
 };
-use serde::{Deserialize, Serialize};
+use core::marker::PhantomData;
+use serde::{Deserialize, Serialize, de::DeserializeSeed};
 
 pub(crate) use digest::{content_digest, shape_digest};
 use guard::Allowance;
+use list::LimitedList;
+pub(crate) use list::at_most;
 
 /// Why a value did not make it to or from bytes.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,8 +54,22 @@ pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>, Encod
 
 /// Decodes exactly these bytes, within the limits on memory and nesting.
 pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, EncodingError> {
+    decode_with(PhantomData, bytes)
+}
+
+/// The length of the list that these bytes start with.
+pub(crate) fn stated_len(bytes: &[u8]) -> Option<usize> {
+    bincode::decode_from_slice(bytes, standard()).ok().map(|(len, _)| len)
+}
+
+/// Decodes a list into an empty `Vec` that has room for it.
+pub(crate) fn decode_into<'a, T: Deserialize<'a>>(room: Vec<T>, bytes: &'a [u8]) -> Result<Vec<T>, EncodingError> {
+    decode_with(LimitedList { limit: room.capacity(), room, what: "values" }, bytes)
+}
+
+fn decode_with<'a, S: DeserializeSeed<'a>>(seed: S, bytes: &'a [u8]) -> Result<S::Value, EncodingError> {
     let allowance = Allowance::new(bytes.len());
-    match bincode::serde::seed_decode_from_slice(allowance.seed::<T>(), bytes, standard()) {
+    match bincode::serde::seed_decode_from_slice(allowance.guard(seed), bytes, standard()) {
         Ok((value, used)) if used == bytes.len() => Ok(value),
         Ok((_, used)) => Err(EncodingError::LeftOver(bytes.len() - used)),
         Err(DecodeError::UnexpectedEnd { .. }) => Err(EncodingError::CutShort),

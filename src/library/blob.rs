@@ -1,12 +1,12 @@
 //! The frame around a library's contents: header, checksum and compression. docs/format.md describes it.
 
-use alloc::vec::Vec;
-use serde::{Deserialize, Serialize};
+use alloc::{format, string::ToString, vec::Vec};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{LoadError, SaveError, plan_map::Contents};
+use super::{LoadError, PlanMap, SaveError, plan_map::Contents, short_lists::MAX_LIST_BYTES};
 use crate::{
     WorldId,
-    encoding::{decode, encode},
+    encoding::{decode, decode_into, encode, stated_len},
     limits::MAX_DECODED_BYTES,
 };
 
@@ -27,14 +27,14 @@ pub(super) struct Body<'a> {
     world_digest: [u8; 16],
     pub(super) plan_shape: [u8; 8],
     #[serde(borrow)]
-    pub(super) contents: Contents<'a>,
+    contents: Contents<'a>,
     #[serde(borrow)]
-    pub(super) short_lists: Section<'a>,
+    short_lists: Section<'a>,
     #[serde(borrow)]
     pub(super) plans: Section<'a>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Section<'a> {
     expanded_len: u32,
     lz4_block: &'a [u8],
@@ -87,20 +87,47 @@ impl Body<'_> {
     pub(super) fn world(&self) -> WorldId {
         WorldId::from_digest(self.world_name, u128::from_le_bytes(self.world_digest))
     }
+
+    pub(super) fn into_map(self) -> Result<PlanMap, LoadError> {
+        // Each list belongs to a region, and each region takes a bit at least.
+        let most_lists = (self.contents.region_count as usize).min(self.contents.regions.len().saturating_mul(8));
+        let short_lists = self.short_lists.expand(most_lists.saturating_mul(MAX_LIST_BYTES))?;
+        PlanMap::new(self.world(), self.contents, short_lists)
+    }
+}
+
+/// Makes room for this many more values, or fails if the heap is too small for the library.
+pub(super) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<(), LoadError> {
+    let bytes = values.len().saturating_add(more).saturating_mul(size_of::<T>());
+    values.try_reserve_exact(more).map_err(|_| LoadError::OutOfMemory(bytes))
 }
 
 /// Zeroed memory, or an error if the heap is too small for the library.
 pub(super) fn filled<T: Clone + Default>(len: usize) -> Result<Vec<T>, LoadError> {
     let mut values = Vec::new();
-    values.try_reserve_exact(len).map_err(|_| LoadError::OutOfMemory(len.saturating_mul(size_of::<T>())))?;
+    reserve(&mut values, len)?;
     values.resize(len, T::default());
     Ok(values)
 }
 
 impl Section<'_> {
-    pub(super) fn expand(&self) -> Result<Vec<u8>, LoadError> {
+    pub(super) fn decode_plans<P: DeserializeOwned>(self, count: usize) -> Result<Vec<P>, LoadError> {
+        let bytes = self.expand(MAX_DECODED_BYTES)?;
+        // No two plans have the same bytes, so at most one has none.
+        if stated_len(&bytes) != Some(count) || count > bytes.len() {
+            return Err(LoadError::corrupt("the number of plans does not match the map"));
+        }
+        if count.saturating_mul(size_of::<P>()) > MAX_DECODED_BYTES {
+            return Err(LoadError::OtherPlanType(format!("{count} of this type are past the limit on bytes")));
+        }
+        let mut room = Vec::new();
+        reserve(&mut room, count)?;
+        decode_into(room, &bytes).map_err(|cause| LoadError::OtherPlanType(cause.to_string()))
+    }
+
+    fn expand(self, limit: usize) -> Result<Vec<u8>, LoadError> {
         let len = self.expanded_len as usize;
-        if len > MAX_DECODED_BYTES || len > self.lz4_block.len().saturating_mul(MAX_EXPANSION) {
+        if len > limit.min(MAX_DECODED_BYTES) || len > self.lz4_block.len().saturating_mul(MAX_EXPANSION) {
             return Err(LoadError::corrupt(format_args!("a section claims {len} bytes, past the limit")));
         }
         let mut bytes = filled(len)?;

@@ -49,7 +49,7 @@ pub enum LoadError {
     /// The plans were not written from the type that they are being read as.
     #[error("the library holds another plan type: {0}; load it as the type that it was built with, or rebuild it")]
     OtherPlanType(String),
-    /// The heap cannot hold a section of the blob.
+    /// The heap cannot hold a section of the blob, the index or the list of plans.
     #[error("the library needs a block of {0} bytes, and the heap has none")]
     OutOfMemory(usize),
 }

@@ -1,4 +1,4 @@
-use alloc::{boxed::Box, string::ToString, vec::Vec};
+use alloc::{boxed::Box, vec::Vec};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Features, Region, Space, WorldId,
-    encoding::{decode, encode, shape_digest},
+    encoding::{encode, shape_digest},
 };
 
 /// Plans, and the regions of a space in which each is the answer.
@@ -42,21 +42,16 @@ impl<P> PlanLibrary<P> {
         if body.world() != world {
             return Err(LoadError::OtherWorld { expected: Box::new(world), found: Box::new(body.world()) });
         }
-        let map = PlanMap::new(body.world(), body.contents, body.short_lists.expand()?)?;
+        let (plan_shape, plans, map) = (u64::from_le_bytes(body.plan_shape), body.plans, body.into_map()?);
         let names = map.space().names();
         if names != axes {
             let [expected, found] = [axes, &names].map(|names| names.iter().map(|&name| name.into()).collect());
             return Err(LoadError::OtherAxes { expected, found });
         }
-        let mut plans: Vec<P> =
-            decode(&body.plans.expand()?).map_err(|cause| LoadError::OtherPlanType(cause.to_string()))?;
-        if shape_digest(&plans) != Ok(u64::from_le_bytes(body.plan_shape)) {
+        let plans: Vec<P> = plans.decode_plans(map.plan_count())?;
+        if shape_digest(&plans) != Ok(plan_shape) {
             return Err(LoadError::OtherPlanType("its fields, variants or kinds of value differ".into()));
         }
-        if plans.len() != map.plan_count() {
-            return Err(LoadError::corrupt("the number of plans does not match the map"));
-        }
-        plans.shrink_to_fit();
         Ok(Self { map, plans })
     }
 

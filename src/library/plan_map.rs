@@ -52,8 +52,7 @@ pub(super) struct Contents<'a> {
 impl PlanMap {
     /// Opens a blob for any world and axes, without decoding its plans.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        let body = blob::read(bytes)?;
-        Self::new(body.world(), body.contents, body.short_lists.expand()?)
+        blob::read(bytes)?.into_map()
     }
 
     /// The one way to make a map, so a built library and a loaded one cannot differ.
@@ -71,7 +70,7 @@ impl PlanMap {
             return Err(LoadError::corrupt("a solved point lies outside the space"));
         }
         let lists = ShortLists::new(short_lists, plan_count);
-        let offsets = lists.offsets(plan_count)?;
+        let offsets = lists.offsets(plan_count, region_count)?;
         let stream = Nodes::open(regions, Widths::new(last_cells.len(), offsets.len()), region_count)?;
         let index = Index::new(&space, stream, region_count, grid_shifts, &offsets)?;
         let (regions, solved_cells) = (regions.into(), solved_cells.into());
@@ -142,7 +141,7 @@ impl PlanMap {
     /// Every region with its answer or its miss. The regions cover the space and share no point.
     pub fn regions(&self) -> impl Iterator<Item = (Region, Result<PlanId, Miss>)> {
         // Neither step fails: both passed when the map was made.
-        let offsets = self.lists.offsets(self.plan_count).unwrap_or_default();
+        let offsets = self.lists.offsets(self.plan_count, self.region_count).unwrap_or_default();
         let stream = Nodes::open(&self.regions, Widths::new(self.space.axes().len(), offsets.len()), self.region_count);
         let regions = stream.into_iter().flat_map(|stream| stream.regions(CellBox::whole(&self.space)));
         regions.map(move |(cells, list)| (self.space.region(&cells), self.lists.answer(offsets[list])))

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{LoadError, Miss, PlanId};
-use crate::limits::MAX_SHORT_LIST;
+use super::{LoadError, Miss, PlanId, blob::reserve};
+use crate::limits::{MAX_REGIONS, MAX_SHORT_LIST};
 
 /// A list's first number when it has no answer. Plan ids follow on from these.
 const NO_PLAN_KNOWN: u32 = 0;
@@ -23,6 +23,9 @@ pub(crate) enum Group {
 }
 
 const GROUPS: usize = 3;
+
+/// A plan number takes three bytes at most.
+pub(super) const MAX_LIST_BYTES: usize = GROUPS + 3 * (1 + MAX_SHORT_LIST);
 
 /// Where a list starts within [`ShortLists`].
 pub(crate) type ListOffset = u32;
@@ -61,13 +64,18 @@ impl ShortLists {
     }
 
     /// Where each list starts, once it is checked to be whole and to name only plans that exist.
-    pub(super) fn offsets(&self, plan_count: usize) -> Result<Vec<ListOffset>, LoadError> {
+    pub(super) fn offsets(&self, plan_count: usize, region_count: usize) -> Result<Vec<ListOffset>, LoadError> {
+        let most_lists = region_count.min(MAX_REGIONS).min(self.bytes.len() / (self.id_bytes + GROUPS));
         let mut offsets = Vec::new();
+        reserve(&mut offsets, most_lists)?;
         let (mut offset, mut plans_needed) = (0, 0);
         while (offset as usize) < self.bytes.len() {
             let ids = self.ids(offset, 0..GROUPS);
             if ids.end > self.bytes.len() || ids.len() > MAX_SHORT_LIST * self.id_bytes {
                 return Err(LoadError::corrupt("a short list is cut short, or too long"));
+            }
+            if offsets.len() == most_lists {
+                return Err(LoadError::corrupt("there are more short lists than regions"));
             }
             let needed_by_answer = self.answer(offset).map_or(0, |plan| plan.0 + 1);
             offsets.push(offset);

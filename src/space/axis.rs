@@ -1,9 +1,12 @@
 use alloc::{collections::BTreeSet, string::String, vec::Vec};
 use core::ops::RangeInclusive;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{AxisFault, Quantizer};
-use crate::limits::{MAX_CELLS, MAX_INTEGER};
+use crate::{
+    encoding::at_most,
+    limits::{MAX_CELLS, MAX_INTEGER},
+};
 
 /// One thing that may change, and the values that it may take. Both ends of its range belong to it.
 ///
@@ -34,7 +37,14 @@ pub enum AxisKind {
     /// Real numbers on a circle, where `max` means the same as `min`.
     Periodic { min: f64, max: f64, cells: u32 },
     /// Unordered labels, passed as their indices.
-    Choice { labels: Vec<String> },
+    Choice {
+        #[serde(deserialize_with = "limited_labels")]
+        labels: Vec<String>,
+    },
+}
+
+fn limited_labels<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    at_most(MAX_CELLS as usize, "labels", deserializer)
 }
 
 impl Axis {

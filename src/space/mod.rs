@@ -8,10 +8,10 @@ mod quantizer;
 mod region;
 
 use alloc::vec::Vec;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use smallvec::SmallVec;
 
-use crate::limits::MAX_AXES;
+use crate::{encoding::at_most, limits::MAX_AXES};
 pub use axis::{Axis, AxisKind};
 pub(crate) use cell_box::CellBox;
 pub use error::{AxisFault, SpaceError};
@@ -33,7 +33,12 @@ pub type Point = SmallVec<[f64; 8]>;
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Space {
+    #[serde(deserialize_with = "limited_axes")]
     axes: Vec<Axis>,
+}
+
+fn limited_axes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Axis>, D::Error> {
+    at_most(MAX_AXES, "axes", deserializer)
 }
 
 impl Space {
