@@ -1,0 +1,13 @@
+; p1 has to change lifts on floor 2.
+(define (problem annex) (:domain elevators-sequencedstrips)
+(:objects n0 n1 n2 n3 - count p0 p1 - passenger s - slow-elevator f - fast-elevator)
+(:init (next n0 n1) (next n1 n2) (next n2 n3)
+(above n0 n1) (above n1 n2) (above n0 n2) (above n2 n3)
+(lift-at s n1) (passengers s n0) (can-hold s n1) (can-hold s n2)
+(reachable-floor s n0) (reachable-floor s n1) (reachable-floor s n2)
+(lift-at f n3) (passengers f n0) (can-hold f n1) (reachable-floor f n2) (reachable-floor f n3)
+(passenger-at p0 n0) (passenger-at p1 n3)
+(= (travel-slow n0 n1) 6) (= (travel-slow n1 n2) 6) (= (travel-slow n0 n2) 17) (= (travel-fast n2 n3) 4)
+(= (total-cost) 0))
+(:goal (and (passenger-at p0 n2) (passenger-at p1 n1)))
+(:metric minimize (total-cost)))
