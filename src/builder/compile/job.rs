@@ -125,6 +125,11 @@ impl<'a> Job<'a> {
         middles.map(|(axis, middle)| if axis.value_count().is_some() { middle.floor() } else { middle }).collect()
     }
 
+    /// Whether boxes get repaired plans. A listed space has its choices already.
+    pub(super) fn repairs(&self) -> bool {
+        self.policy.aim() == Aim::CheapestWithRepair && self.choices.is_none()
+    }
+
     pub(super) fn wants_cheapest(&self) -> bool {
         self.policy.aim() != Aim::OwnChoice
     }

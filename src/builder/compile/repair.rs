@@ -7,7 +7,10 @@ use super::{Job, assess::Findings, survey::Standings};
 use crate::{PlanId, Point, sampler::Repair, space::CellBox};
 
 /// Plans borrowed from afar for each half. Repair is local, so the half's own leader leads only to its near kin.
-const DONORS: usize = 2;
+const DONORS: usize = 3;
+/// After this many splits in a row at which repair brings nothing new, it is tried at only one in so many.
+const PATIENCE: u32 = 2;
+const RETRY_EVERY: u32 = 4;
 
 /// One half of a box that waits to be split.
 pub(super) struct Patient {
@@ -56,4 +59,9 @@ impl Patient {
         }
         repairs
     }
+}
+
+/// Whether a box is worth repairing, this many splits after repair last gave it a new candidate.
+pub(super) fn is_due(fruitless_splits: u32) -> bool {
+    fruitless_splits < PATIENCE || (fruitless_splits + 1 - PATIENCE).is_multiple_of(RETRY_EVERY)
 }

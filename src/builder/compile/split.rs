@@ -6,11 +6,11 @@ use std::collections::BTreeSet;
 use super::{
     Job,
     assess::Findings,
-    repair::Patient,
+    repair::{Patient, is_due},
     survey::{MAX_REGRET, Standings, Survey},
     zone::Zone,
 };
-use crate::{PlanId, Point, Pool, Region, approx::Aim, sampler::ROUNDING};
+use crate::{PlanId, Point, Pool, Region, sampler::ROUNDING};
 
 /// Plans passed on for each probe, and for the box as a whole.
 const SURVIVORS_PER_PROBE: usize = 3;
@@ -83,7 +83,7 @@ impl Split {
         let leaders = halves.iter().flat_map(|half| [half.leader(|_| true), half.leader(|c| half.always_feasible(c))]);
         zone.candidates = survivors(findings, zone.proven);
         zone.candidates.extend(leaders.flatten().map(|column| survey.plans[column]));
-        let repairing = job.policy.aim() == Aim::CheapestWithRepair && job.choices.is_none();
+        let repairing = job.repairs() && is_due(zone.fruitless_splits);
         let cells = zone.cells.halves(axis)?;
         let patient = |side: usize| {
             Patient::new(job, &cells[side], findings, &halves[side], half_rows(findings, axis, cut, side == 1))

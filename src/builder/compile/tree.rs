@@ -113,7 +113,7 @@ impl Tree {
         threads: &Threads,
         round: &mut [(usize, Box<Split>)],
     ) -> Result<(), BuildError> {
-        if round.iter().all(|(_, split)| split.patients.is_empty()) {
+        if !job.repairs() {
             return Ok(());
         }
         let by_box: Vec<Vec<Repair>> = threads.map(round, |(node, split)| {
@@ -126,7 +126,11 @@ impl Tree {
         self.repair_calls += repairs.len();
         let mut repaired = plans.repair(&repairs, threads)?.into_iter();
         for ((_, split), count) in round.iter_mut().zip(counts) {
-            split.zone.candidates.extend(repaired.by_ref().take(count).flatten().map(|(plan, _)| plan));
+            let (known, zone) = (split.zone.candidates.len(), &mut split.zone);
+            for (plan, _) in repaired.by_ref().take(count).flatten() {
+                zone.candidates.extend((!zone.candidates.contains(&plan)).then_some(plan));
+            }
+            zone.fruitless_splits = if zone.candidates.len() > known { 0 } else { zone.fruitless_splits + 1 };
         }
         Ok(())
     }

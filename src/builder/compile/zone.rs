@@ -15,6 +15,8 @@ pub(super) struct Zone {
     pub(super) anchors: Vec<u32>,
     /// Indices of the focus's points that lie here.
     pub(super) likely: Vec<u32>,
+    /// The splits since repair last gave a box around this one a new candidate.
+    pub(super) fruitless_splits: u32,
 }
 
 impl Zone {
@@ -26,12 +28,21 @@ impl Zone {
             proven: None,
             anchors: (0..job.anchors.len() as u32).collect(),
             likely: (0..job.focus.points.len() as u32).collect(),
+            fruitless_splits: 0,
         }
     }
 
     /// A zone that knows nothing but its box.
     pub(super) fn bare(cells: CellBox) -> Self {
-        Self { cells, mass: 0.0, candidates: Vec::new(), proven: None, anchors: Vec::new(), likely: Vec::new() }
+        Self {
+            cells,
+            mass: 0.0,
+            candidates: Vec::new(),
+            proven: None,
+            anchors: Vec::new(),
+            likely: Vec::new(),
+            fruitless_splits: 0,
+        }
     }
 
     pub(super) fn region(&self, job: &Job<'_>) -> Region {
@@ -67,6 +78,7 @@ impl Zone {
                     .filter(|&index| inside(job.anchors[index as usize].point))
                     .collect(),
                 likely,
+                fruitless_splits: self.fruitless_splits,
             }
         }))
     }

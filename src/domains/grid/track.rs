@@ -55,7 +55,8 @@ impl Track {
     #[inline]
     fn length_clear_of(&self, path: &Path, footprint: &Footprint) -> Option<f64> {
         // The pad covers the cut to whole numbers, and the strict comparisons.
-        let [low, high] = footprint.bounds(1.5).map(|corner| corner.map(|at| i16x8::splat(at as i16)));
+        let ([low, high], splat) = (footprint.bounds(1.5), |at: f64| i16x8::splat(at as i16));
+        let (low, high) = ([splat(low[0]), splat(low[1])], [splat(high[0]), splat(high[1])]);
         for (block, RunBoxes { min, max }) in self.boxes.iter().enumerate() {
             let [x, y] = [0, 1].map(|axis| max[axis].simd_gt(low[axis]) & high[axis].simd_gt(min[axis]));
             let mut near = (x & y).to_bitmask();
