@@ -2,6 +2,7 @@
 
 #![cfg(feature = "domains")]
 
+mod elevators;
 mod movingai;
 mod pisinger;
 mod tsplib;

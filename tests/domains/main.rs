@@ -2,6 +2,7 @@
 
 #![cfg(feature = "domains")]
 
+mod elevators;
 mod grid;
 mod knapsack;
 mod tsp;

@@ -157,7 +157,7 @@ impl Domain for Elevators {
         self.cost(schedule, &Starts::at(&least)).is_some()
             && self.varied.iter().zip(least).zip(region.max()).all(|((varied, least), &most)| {
                 let served = self.served_from(schedule, varied.passenger);
-                (least as Floor..=most as Floor).all(|floor| served.contains(&floor))
+                !most.is_nan() && (least as Floor..=most as Floor).all(|floor| served.contains(&floor))
             })
     }
 
