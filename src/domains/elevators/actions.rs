@@ -1,9 +1,11 @@
 //! Between abstract schedules and the actions of PDDL.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Building, Floor, Schedule, Step, Task, simulation::State};
 
 /// An action of a ground plan. Lifts and passengers are numbered as in a [`Step`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "each variant says what its fields are")]
 pub enum Action {
     /// A lift goes from one floor straight to another.

@@ -17,6 +17,8 @@
 mod actions;
 mod building;
 mod error;
+#[cfg(unix)]
+mod fast_downward;
 mod insertion;
 mod order;
 mod pddl;
@@ -32,6 +34,8 @@ mod thesis;
 pub use actions::Action;
 pub use building::{Building, Lift, Passenger, Speed};
 pub use error::ElevatorsError;
+#[cfg(unix)]
+pub use fast_downward::{FastDownward, Search};
 pub use pddl::DOMAIN_PDDL;
 pub use problem::Elevators;
 pub use schedule::{Schedule, Step, Task};

@@ -1,0 +1,6 @@
+//! Tests that need outside programs, and fail without them. `.ci/planners` installs the programs and runs them.
+
+#![cfg(all(unix, feature = "domains"))]
+
+mod fast_downward;
+mod validator;
