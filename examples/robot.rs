@@ -1,5 +1,6 @@
 //! A robot must cross a map, and a noisy sensor reports a round obstacle. On each tick its controller looks a
 //! path up, and runs A* only on a miss. This compares it with a controller that runs A* on every tick.
+//! Last, it shows the alternatives that the robot could fall back on.
 //!
 //! ```sh
 //! cargo run --release --example robot [MAP_FILE SCEN_FILE]
@@ -30,6 +31,8 @@ const SOLVER_CALLS: usize = 200;
 const SENSOR_ERROR: f64 = 0.05;
 const OBSTACLES: usize = 300;
 const TICKS_EACH: usize = 10;
+const ALTERNATIVES: usize = 4;
+const WIDEST_DRAWN_MAP: u16 = 100;
 
 fn main() -> ExitCode {
     match run() {
@@ -76,7 +79,8 @@ fn run() -> Result<(), Box<dyn Error>> {
         }
     }
     writeln!(out, "Loss is the extra length over A* with a perfect sensor; a tick with no path loses all its length.")?;
-    Ok(writeln!(out, "Times are taken tick by tick, and include reading the clock.")?)
+    writeln!(out, "Times are taken tick by tick, and include reading the clock.")?;
+    Ok(show_alternatives(out, &grid, &library)?)
 }
 
 /// The ways to a path, quickest first.
@@ -183,4 +187,45 @@ fn compare(out: &mut impl Write, grid: &Grid, library: &PlanLibrary<Path>, scene
         writeln!(out, "{median:>13.1?}{mean:>11.1?}{worst:>12.1?}")?;
     }
     writeln!(out)
+}
+
+/// An obstacle stands a third of the way along. Then a second one blocks the best path past it.
+fn show_alternatives(out: &mut impl Write, grid: &Grid, library: &PlanLibrary<Path>) -> io::Result<()> {
+    let on = |path: &Path, thirds: usize| {
+        let cells: Vec<_> = path.cells().collect();
+        let [x, y] = cells[cells.len() * thirds / 3].map(f64::from);
+        Obstacle { x, y, radius: 1.0 }
+    };
+    let first = on(grid.original_path(), 1);
+    write!(out, "\nAlternatives past an obstacle (O) at [{}, {}]", first.x, first.y)?;
+    let cost = |path: &Path| grid.cost(path, &worst_case(&first));
+    let paths = match library.alternatives(&first, ALTERNATIVES, cost, |a, b| grid.similarity(a, b)) {
+        Ok(paths) => paths,
+        Err(miss) => return writeln!(out, ": {miss}."),
+    };
+    let second = on(paths[0], 2);
+    writeln!(out, ", before a second (X) appears at [{}, {}].\n", second.x, second.y)?;
+    writeln!(out, "path  length  like path 1  with X")?;
+    for (number, &path) in (1..).zip(&paths) {
+        let likeness = 100.0 * grid.similarity(paths[0], path).unwrap_or(1.0);
+        let state = if grid.cost(path, &second).is_some() { "free" } else { "blocked" };
+        writeln!(out, "{number:>4}{:>8.1}{likeness:>12.0}%  {state}", path.length())?;
+    }
+    if grid.map().width() <= WIDEST_DRAWN_MAP {
+        writeln!(out, "\n{}", draw(grid.map(), &paths, [('O', first), ('X', second)]))?;
+    }
+    Ok(())
+}
+
+/// The map, with each cell of a path marked by the lowest number that passes there.
+fn draw(map: &Map, paths: &[&Path], obstacles: [(char, Obstacle); 2]) -> String {
+    let mark = |cell: [u16; 2]| {
+        let [x, y] = cell.map(f64::from);
+        let obstacle = obstacles.iter().find(|(_, at)| (at.x - x).hypot(at.y - y) <= at.radius);
+        let path = ('1'..).zip(paths).find(|(_, path)| path.cells().any(|passed| passed == cell));
+        let ground = if map.is_free(cell) { ' ' } else { '#' };
+        obstacle.map(|&(mark, _)| mark).or(path.map(|(mark, _)| mark)).unwrap_or(ground)
+    };
+    let row = |y| (0..map.width()).map(|x| mark([x, y])).collect::<String>();
+    (0..map.height()).map(row).collect::<Vec<_>>().join("\n")
 }
