@@ -23,10 +23,16 @@ fn nearness(path: &Path, other: &Path, reach: f32) -> f32 {
         let (x, y) = (x - start[0], y - start[1]);
         f32x8::splat(reach * reach).fast_min(x * x + y * y)
     });
+    let surroundings = points.map(|block| block.map(|values| widened_range(values, reach)));
     for run in other.runs() {
         let [from, along] = start_and_way(run);
+        let [xs, ys] = [0, 1].map(|axis| [from[axis] + along[axis].min(0.0), from[axis] + along[axis].max(0.0)]);
         let per_squared_length = 1.0 / (along[0] * along[0] + along[1] * along[1]);
-        for (least, [x, y]) in squared_gaps.iter_mut().zip(points) {
+        for ((least, &[x, y]), [near_x, near_y]) in squared_gaps.iter_mut().zip(&points).zip(&surroundings) {
+            // Most runs are out of reach of most points.
+            if (xs[1] < near_x[0]) | (xs[0] > near_x[1]) | (ys[1] < near_y[0]) | (ys[0] > near_y[1]) {
+                continue;
+            }
             let (x, y) = (x - from[0], y - from[1]);
             let share = ((x * along[0] + y * along[1]) * per_squared_length).fast_max(f32x8::ZERO).fast_min(f32x8::ONE);
             let (x, y) = (x - share * along[0], y - share * along[1]);
@@ -36,6 +42,11 @@ fn nearness(path: &Path, other: &Path, reach: f32) -> f32 {
     // Lane by lane, since a vector's own sum rounds differently from one processor to the next.
     let gaps: f32 = squared_gaps.iter().flat_map(|squared| squared.sqrt().to_array()).sum();
     (1.0 - gaps / (reach * POINTS as f32)).max(0.0)
+}
+
+fn widened_range(values: f32x8, by: f32) -> [f32; 2] {
+    let values = values.to_array();
+    [values.into_iter().fold(f32::MAX, f32::min) - by, values.into_iter().fold(f32::MIN, f32::max) + by]
 }
 
 /// The `x` and `y` of points at equal numbers of steps along the path.
