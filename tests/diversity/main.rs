@@ -4,6 +4,8 @@
 mod alternatives;
 mod retrieval;
 #[cfg(feature = "domains")]
+mod robot;
+#[cfg(feature = "domains")]
 mod similarity;
 #[cfg(feature = "builder")]
 #[path = "../support/mod.rs"]
