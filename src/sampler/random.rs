@@ -37,6 +37,21 @@ pub(crate) fn uniform_point(space: &Space, rng: &mut ChaCha8Rng) -> Point {
     space.axes().iter().map(|axis| axis.at_fraction(rng.random())).collect()
 }
 
+/// Every corner of a box that has up to `count`; otherwise the two far corners and random pairs of opposite ones.
+/// `end` gives an axis's lower or upper end.
+pub(crate) fn corners(
+    axes: usize,
+    count: u32,
+    rng: &mut ChaCha8Rng,
+    end: impl Fn(usize, bool) -> f64,
+) -> impl Iterator<Item = Point> {
+    let few = axes <= count.ilog2() as usize;
+    let pairs = if few { 1 << (axes - 1) } else { count / 2 };
+    let ends = (0..pairs).map(move |pair| if few || pair == 0 { pair } else { rng.random() });
+    ends.flat_map(|ends| [ends, !ends])
+        .map(move |ends| (0..axes).map(|axis| end(axis, ends >> axis & 1 == 1)).collect())
+}
+
 /// A point as the key of a set or map.
 pub(crate) type PointKey = SmallVec<[u64; 8]>;
 

@@ -1,4 +1,4 @@
-//! Learns from what calls gained: how far to trust each sign of regret, and whether misses are worth more calls.
+//! Learns from what calls gained: how far to trust each sign of regret, and whether misses and corners are worth more calls.
 
 use super::signs::{SIGN_COUNT, Signs, bounded};
 
@@ -10,11 +10,26 @@ const FADING: f64 = 0.95;
 const REMEMBERED_CALLS: usize = 256;
 const REFIT_STEPS: usize = 10;
 
-/// Calls at misses may find nothing this often at first, then so much more for each that found a plan, and for each
-/// call of any kind.
-const FIRST_BARREN_CALLS: f64 = 2.0;
-const BARREN_CALLS_PER_FIND: f64 = 2.0;
-const BARREN_CALLS_PER_CALL: f64 = 0.15;
+const MISS_QUOTA: Quota = Quota { left: 2.0, per_find: 2.0, per_call: 0.15 };
+const CORNER_QUOTA: Quota = Quota { left: 0.0, per_find: 1.0, per_call: 0.08 };
+
+/// How many more calls of some kind may find nothing. Each that finds something earns more, as does any call.
+pub(super) struct Quota {
+    left: f64,
+    per_find: f64,
+    per_call: f64,
+}
+
+impl Quota {
+    /// How many such calls a batch may have, after `calls` of any kind. Half of them are expected to find nothing.
+    pub(super) fn allowance(&self, calls: usize) -> usize {
+        2 * (self.left + self.per_call * calls as f64).ceil() as usize
+    }
+
+    pub(super) fn record(&mut self, found: bool) {
+        self.left += if found { self.per_find } else { -1.0 };
+    }
+}
 
 /// What each sign said that a call would gain.
 #[derive(Clone, Copy)]
@@ -28,13 +43,13 @@ pub(super) struct Calibration {
     trust: [f64; SIGN_COUNT],
     /// Each call's promises and its gain, scaled so that late calls count as much as early ones, which gain far more.
     history: Vec<([f64; SIGN_COUNT], f64)>,
-    misses_mended: usize,
-    misses_barren: usize,
+    pub(super) misses: Quota,
+    pub(super) corners: Quota,
 }
 
 impl Default for Calibration {
     fn default() -> Self {
-        Self { trust: [PRIOR_TRUST; SIGN_COUNT], history: Vec::new(), misses_mended: 0, misses_barren: 0 }
+        Self { trust: [PRIOR_TRUST; SIGN_COUNT], history: Vec::new(), misses: MISS_QUOTA, corners: CORNER_QUOTA }
     }
 }
 
@@ -42,16 +57,6 @@ impl Calibration {
     /// The regret that a point's signs suggest.
     pub(super) fn regret(&self, signs: &Signs) -> f32 {
         signs.iter().zip(self.trust).map(|(sign, trust)| sign * trust as f32).sum()
-    }
-
-    /// Whether another call should go to a miss, after `calls` in all and with `pending` such calls in the batch.
-    pub(super) fn allows_miss(&self, calls: usize, pending: usize) -> bool {
-        let earned = BARREN_CALLS_PER_FIND * self.misses_mended as f64 + BARREN_CALLS_PER_CALL * calls as f64;
-        ((self.misses_barren + pending / 2) as f64) < FIRST_BARREN_CALLS + earned
-    }
-
-    pub(super) fn record_miss(&mut self, mended: bool) {
-        *(if mended { &mut self.misses_mended } else { &mut self.misses_barren }) += 1;
     }
 
     pub(super) fn record(&mut self, Promise { by_sign, unit }: Promise, gain: f64) {

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::metric::Metric;
 use crate::{
     PlanId, Point, Sampler,
-    sampler::random::{PointKey, point_key},
+    sampler::random::{PointKey, corners, point_key},
 };
 
 /// A space with up to this many points is taken whole.
@@ -15,6 +15,7 @@ const DRAWN_POINTS: usize = 8192;
 /// One drawn point in this many is pushed to the faces of the space, where plans that serve widely are often found.
 const ONE_ON_A_FACE: usize = 16;
 const WEIGHT_ON_A_FACE: f32 = 0.1;
+const MAX_CORNERS: u32 = 32;
 const POINTS_PER_JOB: usize = 256;
 
 /// A point's place in the field.
@@ -28,6 +29,8 @@ pub(super) struct Field {
     /// The cheapest plan at each point, and its cost.
     pub(super) best: Vec<Option<(PlanId, f64)>>,
     pub(super) metric: Metric,
+    /// Some corners of the space, unless the build says where changes happen.
+    pub(super) corners: Vec<Site>,
     sites: HashMap<PointKey, Site>,
     /// How many plans of the pool `best` takes account of.
     plans_seen: usize,
@@ -36,7 +39,11 @@ pub(super) struct Field {
 impl Field {
     pub(super) fn new(sampler: &mut Sampler<'_>) -> Self {
         let mut weighted = weighted_points(sampler);
-        weighted.extend(sampler.samples().iter().map(|sample| (sample.point.clone(), 0.0)));
+        let (axes, uniform) = (sampler.space().axes(), sampler.is_uniform());
+        let end = |axis: usize, upper: bool| axes[axis].at_fraction(upper.into());
+        let corners: Vec<Point> = corners(axes.len(), MAX_CORNERS, sampler.rng(), end).filter(|_| uniform).collect();
+        let solved = sampler.samples().iter().map(|sample| &sample.point);
+        weighted.extend(corners.iter().chain(solved).map(|point| (point.clone(), 0.0)));
         let (mut points, mut weights, mut sites) = (Vec::new(), Vec::new(), HashMap::new());
         for (point, weight) in weighted {
             let site = *sites.entry(point_key(&point)).or_insert(points.len());
@@ -47,7 +54,8 @@ impl Field {
             weights[site] += weight;
         }
         let metric = Metric::new(sampler.space(), &points);
-        let mut field = Self { best: vec![None; points.len()], points, weights, metric, sites, plans_seen: 0 };
+        let corners = corners.iter().map(|corner| sites[&point_key(corner)]).collect();
+        let mut field = Self { best: vec![None; points.len()], points, weights, metric, corners, sites, plans_seen: 0 };
         field.catch_up(sampler);
         field
     }

@@ -22,8 +22,15 @@ const LEAST_REACH: f32 = 1e-20;
 
 pub(super) struct Pick {
     pub(super) site: Site,
-    /// `None` for a call at a miss.
-    pub(super) promise: Option<Promise>,
+    pub(super) reason: Reason,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Reason {
+    Miss,
+    /// Signs of regret lie between solved points, so they never lead to a plan that is feasible only at an extreme.
+    Corner,
+    Regret(Promise),
 }
 
 /// What is left to gain at each site, given the calls made and those picked so far.
@@ -35,6 +42,8 @@ pub(super) struct Forecast<'a> {
     hopes: Vec<f32>,
     /// A call helps a site only from nearer than this, where an earlier call has not told as much already.
     reach: Vec<f32>,
+    /// Those not yet called, if the domain has cliffs.
+    corners: Vec<Site>,
 }
 
 impl<'a> Forecast<'a> {
@@ -42,11 +51,13 @@ impl<'a> Forecast<'a> {
         let around = || field.sites().zip(&vicinity.around);
         let reach = around().map(|(_, here)| here.to_fitting.min(here.to_barren).max(LEAST_REACH)).collect();
         let hopes = around().map(|(site, here)| hope(field, site, here)).collect();
+        let mut corners = field.corners.clone();
+        corners.retain(|&site| vicinity.has_cliffs && !vicinity.around[site].called);
         let mut reader = SignReader::new(field, vicinity, pool);
         let (mut signs, unit): (Vec<Signs>, f64) =
             (field.sites().map(|site| reader.read(site)).collect(), reader.typical_cost);
         signs.iter_mut().zip(&vicinity.around).filter(|(_, here)| here.called).for_each(|(signs, _)| signs.fill(0.0));
-        Self { field, signs, unit, hopes, reach }
+        Self { field, signs, unit, hopes, reach, corners }
     }
 
     /// The next batch, which is empty only when nothing is left to hope for at any site. A batch that the budget cuts
@@ -56,8 +67,13 @@ impl<'a> Forecast<'a> {
         let mut picks = Vec::new();
         let hope = |forecast: &Self, site: Site| forecast.hopes[site];
         let regret = |forecast: &Self, site: Site| calibration.regret(&forecast.signs[site]);
-        let for_misses = (0..size).take_while(|&pending| calibration.allows_miss(calls, pending)).count();
-        self.pick_by(hope, for_misses, &mut picks, sampler);
+        self.pick_by(hope, size.min(calibration.misses.allowance(calls)), &mut picks, sampler);
+        let corner_is_due = picks.len() < size && calibration.corners.allowance(calls) > 0;
+        let unpicked = |site: &Site| corner_is_due && picks.iter().all(|pick| pick.site != *site);
+        if let Some(site) = self.corners.iter().copied().find(unpicked) {
+            self.take(site);
+            picks.push(Pick { site, reason: Reason::Corner });
+        }
         self.pick_by(regret, size, &mut picks, sampler);
         self.pick_by(hope, size, &mut picks, sampler);
         picks
@@ -119,8 +135,9 @@ impl<'a> Forecast<'a> {
             self.hopes[it] *= left;
             self.reach[it] = distances[it].max(LEAST_REACH);
         }
-        let promise = self.field.best[site].map(|_| Promise { by_sign, unit: self.unit });
-        (Pick { site, promise }, changed)
+        let reason =
+            self.field.best[site].map_or(Reason::Miss, |_| Reason::Regret(Promise { by_sign, unit: self.unit }));
+        (Pick { site, reason }, changed)
     }
 }
 

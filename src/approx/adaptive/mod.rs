@@ -12,7 +12,7 @@ use super::{Aim, Approximator, Cheapest, Policy};
 use crate::{BuildError, PlanId, Point, Pool, Sampler};
 use calibration::Calibration;
 use field::Field;
-use forecast::Forecast;
+use forecast::{Forecast, Reason};
 use growth::Growth;
 use vicinity::Vicinity;
 
@@ -20,7 +20,8 @@ use vicinity::Vicinity;
 ///
 /// It watches some thousands of points that stand for the space, so its work does not grow with the space.
 ///
-/// 1. Points where no plan is feasible come first, for as long as calls there keep finding plans.
+/// 1. Points where no plan is feasible come first, for as long as calls there keep finding plans. If plans can be
+///    infeasible, a few calls also go to corners of the space.
 /// 2. Elsewhere it estimates each point's regret from the solved points nearby, and calls where most regret would go.
 ///    How far each sign of regret can be trusted on this domain is learnt from what earlier calls gained.
 /// 3. Between batches, [`Domain::repair`](crate::Domain::repair) grows the pool at no cost to the budget. If that ever
@@ -58,10 +59,11 @@ impl Approximator for Adaptive {
             let mut gains = field.catch_up(sampler);
             for (pick, outcome) in picks.iter().zip(outcomes) {
                 let gain = outcome.plan().and_then(|plan| gains.remove(&plan)).unwrap_or(0.0);
-                match pick.promise {
-                    Some(promise) => calibration.record(promise, gain),
-                    None if had_plans => calibration.record_miss(outcome.plan().is_some()),
-                    None => {}
+                match pick.reason {
+                    Reason::Miss if had_plans => calibration.misses.record(outcome.plan().is_some()),
+                    Reason::Miss => {}
+                    Reason::Corner => calibration.corners.record(gain > 0.0),
+                    Reason::Regret(promise) => calibration.record(promise, gain),
                 }
             }
             calibration.refit();

@@ -55,6 +55,8 @@ impl Solved {
 pub(super) struct Vicinity {
     pub(super) around: Vec<Surroundings>,
     pub(super) solved: Vec<Solved>,
+    /// Whether a solved plan has been seen to be infeasible somewhere.
+    pub(super) has_cliffs: bool,
     samples_seen: usize,
 }
 
@@ -62,7 +64,7 @@ impl Vicinity {
     pub(super) fn new(field: &Field) -> Self {
         let far = field.metric.diameter();
         let blank = Surroundings { called: false, neighbours: SmallVec::new(), to_fitting: far, to_barren: far };
-        Self { around: vec![blank; field.points.len()], solved: Vec::new(), samples_seen: 0 }
+        Self { around: vec![blank; field.points.len()], solved: Vec::new(), has_cliffs: false, samples_seen: 0 }
     }
 
     /// Takes the calls since the last time into account.
@@ -78,6 +80,7 @@ impl Vicinity {
             let concerned: Vec<Site> = field.sites().filter(|&it| self.around[it].heeds(distances[it])).collect();
             let pool = sampler.pool();
             let fitting = sampler.map(&concerned, |&it| pool.cost(plan, &field.points[it]).is_some());
+            self.has_cliffs |= fitting.contains(&false);
             for (it, fits) in concerned.into_iter().zip(fitting) {
                 self.around[it].add(Neighbour { distance: distances[it], solved: self.solved.len(), fits });
             }

@@ -4,7 +4,11 @@ use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Job, lattice, zone::Zone};
-use crate::{PlanId, Point, Region, sampler::random::seed_for, space::CellBox};
+use crate::{
+    PlanId, Point, Region,
+    sampler::random::{self, seed_for},
+    space::CellBox,
+};
 
 /// A box gets this many probes times its share of the instances, within the bounds below.
 const PROBES_PER_MASS: f64 = 16_384.0;
@@ -111,13 +115,7 @@ fn latin_hypercube(job: &Job<'_>, region: &Region, count: usize, rng: &mut ChaCh
     points
 }
 
-/// Every corner of a box with few axes; otherwise the two far corners and random pairs of opposite ones.
 fn corners<'a>(region: &'a Region, rng: &'a mut ChaCha8Rng) -> impl Iterator<Item = Point> + 'a {
-    let axes = region.min().len();
-    let few = axes <= MAX_CORNERS.ilog2() as usize;
-    let pairs = if few { 1 << (axes - 1) } else { MAX_CORNERS / 2 };
-    let ends = (0..pairs).map(move |pair| if few || pair == 0 { pair } else { rng.random() });
-    ends.flat_map(|ends| [ends, !ends]).map(move |ends| {
-        (0..axes).map(|axis| if ends >> axis & 1 == 1 { region.max()[axis] } else { region.min()[axis] }).collect()
-    })
+    let end = |axis: usize, upper: bool| if upper { region.max()[axis] } else { region.min()[axis] };
+    random::corners(region.min().len(), MAX_CORNERS, rng, end)
 }

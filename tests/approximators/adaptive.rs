@@ -1,0 +1,131 @@
+//! What sets `Adaptive` apart. The laws that it shares with the others are in laws.rs.
+
+use planlib::{
+    Approximator, Axis, Builder, Domain, Outcome, Point, Region, Space, WorldId,
+    analysis::{Survey, WithoutRepair},
+    approx::{Adaptive, Sss},
+};
+
+use crate::support::toy::Toy;
+
+fn square() -> [Axis; 2] {
+    ["x", "y"].map(|name| Axis::int(name, 0..=59))
+}
+
+/// A plan is a place, and costs its squared distance, times `scale`, on top of a fixed part.
+fn depots(scale: f64) -> Toy<[u8; 2]> {
+    let places = (0..60).step_by(2).flat_map(|x| (0..60).step_by(2).map(move |y| [x, y]));
+    let cost = move |&[x, y]: &[u8; 2], at: &[f64]| {
+        Some(scale * (100.0 + (at[0] - f64::from(x)).powi(2) + (at[1] - f64::from(y)).powi(2)))
+    };
+    Toy::new(square(), places, cost).holding(|_, _| true)
+}
+
+#[test]
+fn it_loses_less_than_random_calls_whatever_the_unit_of_cost() {
+    for scale in [1e-100, 1.0, 1e100] {
+        let domain = depots(scale);
+        let reference = Survey::new(&domain, |at| domain.solve(at)).max_points(500).run().unwrap();
+        let loss = |approximator: &dyn Approximator| -> f64 {
+            let build = |seed| domain.builder().approximator(approximator).solver_calls(40).seed(seed).build();
+            (0..2).map(|seed| reference.measure_library(&build(seed).unwrap().library).loss.mean).sum()
+        };
+        let (ours, random) = (loss(&Adaptive::default()), loss(&Sss::default()));
+        assert!(ours < 0.6 * random, "{ours} against {random} at a scale of {scale}");
+    }
+}
+
+#[test]
+fn it_finds_a_pocket_that_no_known_plan_serves() {
+    // 4 of 3,600 points need the second plan. Five random calls would find it once in 180 tries.
+    let pocket = |at: &[f64]| at.iter().all(|value| (20.0..=21.0).contains(value));
+    let domain = Toy::new(square(), [false, true], move |&special, at| (special == pocket(at)).then_some(1.0));
+    for seed in 0..5 {
+        let library = domain.builder().solver_calls(5).seed(seed).build().unwrap().library;
+        assert_eq!(library.lookup(&[20, 21]), Ok(&true));
+    }
+}
+
+#[test]
+fn it_finds_a_plan_that_is_feasible_only_at_an_extreme() {
+    // The cheapest plan serves 3 points, and nothing nearby hints at it.
+    let cost = |&limit: &u8, at: &[f64]| (at[0] + at[1] <= limit.into()).then_some(limit.into());
+    let domain = Toy::new(square(), [1, 60, 120], cost);
+    for seed in 0..5 {
+        let library = domain.builder().solver_calls(12).seed(seed).build().unwrap().library;
+        assert_eq!(library.lookup(&[1, 0]), Ok(&1));
+    }
+}
+
+#[test]
+fn it_spends_few_calls_where_no_plan_exists() {
+    // Two thirds of the space have no plan, and stay misses whatever is called.
+    let cost = |&x: &u8, at: &[f64]| (at[0] < 20.0).then(|| 1.0 + (at[1] - f64::from(x)).abs());
+    let report = Toy::new(square(), 0..60, cost).builder().solver_calls(60).build().unwrap().report;
+    let barren = report.samples.iter().filter(|sample| sample.outcome == Outcome::NoPlan).count();
+    assert!(barren <= 22 && report.solver_calls == 60, "{report}");
+}
+
+#[test]
+fn a_larger_budget_makes_the_same_calls_first() {
+    let domain = depots(1.0);
+    let calls = |budget| domain.builder().solver_calls(budget).batch_size(7).build().unwrap().report.samples;
+    assert_eq!(calls(17), calls(30)[..17]);
+}
+
+#[test]
+fn a_penalty_of_the_greatest_float_does_no_harm() {
+    let cost = |&x: &u8, at: &[f64]| Some(if (at[0] - f64::from(x)).abs() <= 10.0 { 1.0 } else { f64::MAX });
+    let domain = Toy::new(square(), [10, 30, 50], cost);
+    let library = domain.builder().solver_calls(12).build().unwrap().library;
+    assert_eq!([0, 30, 59].map(|x| library.lookup(&[x, 7])), [Ok(&10), Ok(&30), Ok(&50)]);
+}
+
+/// A plan is a point, and repair moves it to the instance: each repair makes a plan that was never seen before.
+struct Reach(usize);
+
+impl Domain for Reach {
+    type Instance = Point;
+    type Plan = Vec<f64>;
+
+    fn world(&self) -> WorldId {
+        WorldId::new("reach/1", &())
+    }
+
+    fn space(&self) -> Space {
+        Space::new((0..self.0).map(|axis| Axis::real(format!("x{axis}"), 0.0..=1.0, 1000)))
+    }
+
+    fn instance(&self, point: &[f64]) -> Point {
+        point.into()
+    }
+
+    fn cost(&self, plan: &Vec<f64>, at: &Point) -> Option<f64> {
+        Some(1.0 + plan.iter().zip(at).map(|(from, to)| (from - to).powi(2)).sum::<f64>())
+    }
+
+    fn holds_over(&self, _: &Vec<f64>, _: &Region) -> bool {
+        true
+    }
+
+    fn repair(&self, _: &Vec<f64>, at: &Point) -> Option<Vec<f64>> {
+        Some(at.to_vec())
+    }
+}
+
+#[test]
+fn repair_gives_each_region_a_plan_near_its_middle() {
+    // With 32 slices of each of two axes and a plan at each middle, the mean squared distance is 2 / (12 * 32²).
+    // With 10^30 cells, one cut of each of ten axes leaves 10 / (12 * 2²).
+    for (axes, ideal) in [(2, 2.0 / (12.0 * 1024.0)), (10, 10.0 / 48.0)] {
+        let (domain, solve) = (Reach(axes), |at: &Point| Some(at.to_vec()));
+        let reference = Survey::new(&domain, solve).max_points(300).run().unwrap();
+        let repaired = Builder::new(&domain, solve).solver_calls(4).max_regions(1024).build().unwrap();
+        let loss = reference.measure_library(&repaired.library).loss.mean;
+        assert!(loss < 1.4 * ideal, "{loss} against {ideal} on {axes} axes");
+        assert_eq!(repaired.report.solver_calls, 4);
+
+        let plain = Builder::new(&WithoutRepair(&domain), solve).solver_calls(4).max_regions(64).build().unwrap();
+        assert_eq!(plain.report.plans_found, 4);
+    }
+}
