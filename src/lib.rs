@@ -35,6 +35,8 @@ mod builder;
 mod sampler;
 #[cfg(feature = "builder")]
 mod solver;
+#[cfg(feature = "testkit")]
+pub mod testkit;
 
 #[cfg(all(feature = "builder", unix))]
 pub use solver::command::{CommandInput, CommandOutput, CommandSolver, Exit};
@@ -58,4 +60,7 @@ mod manual {
     struct Approximators;
     #[doc = include_str!("../docs/domains.md")]
     struct Domains;
+    #[cfg(feature = "testkit")]
+    #[doc = include_str!("../docs/testing.md")]
+    struct Testing;
 }

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{BuildError, DomainPlans, Outcome, Plans, Threads, random::seed_for};
-use crate::{Call, Domain, Point, Solver, SolverError};
+use crate::{Call, Domain, Point, Solver, SolverError, solver::panic_message};
 
 /// What a solver returns.
 pub(super) type Answer<P> = Result<Option<P>, SolverError>;
@@ -36,10 +36,7 @@ impl<D: Domain> SolverCalls<'_, D> {
         match catch_unwind(AssertUnwindSafe(|| self.solver.solve(instance, call))) {
             Ok(Err(SolverError::CannotStart(cause))) => Err(BuildError::SolverCannotStart(cause)),
             Ok(answer) => Ok(answer),
-            Err(panic) => {
-                let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-                Ok(Err(SolverError::Panicked(text.unwrap_or("no message").into())))
-            }
+            Err(panic) => Ok(Err(SolverError::Panicked(panic_message(&*panic).into()))),
         }
     }
 

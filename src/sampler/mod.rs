@@ -24,6 +24,8 @@ pub use error::BuildError;
 pub(crate) use focus::{Focus, Rule};
 pub(crate) use journal::Journal;
 pub use journal::JournalError;
+#[cfg(feature = "testkit")]
+pub(crate) use plans::REORDERING;
 pub(crate) use plans::{DomainPlans, Plans, ROUNDING, Repair, typical_cost};
 pub use pool::Pool;
 pub(crate) use progress::{Listener, Monitor};

@@ -12,7 +12,7 @@ use crate::{
 pub(crate) const ROUNDING: f64 = 1e-12;
 
 /// `normalize` and serde may move a cost by this share, since they may reorder its sums.
-const REORDERING: f64 = 1e-9;
+pub(crate) const REORDERING: f64 = 1e-9;
 
 /// A domain and its pool of plans.
 pub(crate) trait Plans: Sync {

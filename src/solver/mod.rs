@@ -11,6 +11,7 @@ pub(crate) use adapters::Infallible;
 pub use adapters::{Fallible, PerThread};
 pub use call::{Call, Cancellation};
 pub use error::SolverError;
+pub(crate) use error::panic_message;
 pub use run::{Run, Step};
 
 use crate::Domain;

@@ -4,6 +4,8 @@ mod axis;
 mod cell_box;
 mod error;
 mod features;
+#[cfg(feature = "builder")]
+mod margins;
 mod quantizer;
 mod region;
 

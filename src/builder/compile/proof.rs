@@ -1,7 +1,7 @@
 //! Showing that a plan is feasible at every point of a region.
 
 use super::{Job, MAX_SPLITS_PER_REGION, lattice};
-use crate::{AxisKind, PlanId, Point, Pool, Region};
+use crate::{PlanId, Point, Pool, Region};
 
 /// Proving as boxes are split costs each point about once a level. A space gets that if it is this many times
 /// smaller than the budget for proofs; a larger one is costed once, when its regions are final.
@@ -17,29 +17,7 @@ pub(super) enum Evidence {
 impl Job<'_> {
     /// What `holds_over` says of the region, once it is widened by the axes' margins.
     pub(super) fn vouched_for(&self, pool: Pool<'_>, plan: PlanId, region: &Region) -> bool {
-        self.holds_with_margins(pool, plan, region, 0)
-    }
-
-    fn holds_with_margins(&self, pool: Pool<'_>, plan: PlanId, region: &Region, from_axis: usize) -> bool {
-        let axes = self.space.axes().iter().enumerate().skip(from_axis);
-        let Some((index, axis)) = axes.into_iter().find(|(_, axis)| axis.margin() > 0.0) else {
-            return pool.holds_over(plan, region);
-        };
-        let holds_between = |min: f64, max: f64| {
-            let mut widened = region.clone();
-            (widened.min[index], widened.max[index]) = (min, max);
-            self.holds_with_margins(pool, plan, &widened, index + 1)
-        };
-        let (least, greatest) = (region.min()[index], region.max()[index]);
-        let (min, max) = ((least - axis.margin()).next_down(), (greatest + axis.margin()).next_up());
-        if !matches!(axis.kind(), AxisKind::Periodic { .. }) {
-            return holds_between(min, max);
-        }
-        // A margin that crosses the seam goes on at the other end of the turn.
-        let (start, end) = axis.range().into_inner();
-        holds_between(min.max(start.min(least)), max.min(end.max(greatest)))
-            && (min >= start || holds_between((min + (end - start)).next_down().max(start), end))
-            && (max <= end || holds_between(start, (max - (end - start)).next_up().min(end)))
+        self.space.all_with_margins(region, &mut |widened| pool.holds_over(plan, widened))
     }
 
     /// Whether the budget allows for costing every point of the region.
