@@ -8,7 +8,6 @@ use super::{
     Job,
     assess::{Findings, Plans},
     probes::Probes,
-    proof::Evidence,
     tree::Leaf,
     zone::Zone,
 };
@@ -73,7 +72,7 @@ pub(super) fn steady_plans(
         let mut close = costs.iter().map(|&cost| job.gap(cost, costs[0]) <= job.settings.hysteresis);
         plans.retain(|plan| close.next() == Some(true) || *plan == answer);
     }
-    let shown = |&plan: &PlanId| probes.exhaustive || job.evidence(pool, plan, &region) == Some(Evidence::Proven);
+    let shown = |&plan: &PlanId| probes.exhaustive || job.proves(pool, plan, &region);
     plans.into_iter().skip(1).filter(shown).take(MAX_STEADY).collect()
 }
 
