@@ -60,6 +60,10 @@ mod manual {
     struct Approximators;
     #[doc = include_str!("../docs/domains.md")]
     struct Domains;
+    #[doc = include_str!("../docs/control-loops.md")]
+    struct ControlLoops;
+    #[doc = include_str!("../docs/tuning.md")]
+    struct Tuning;
     #[cfg(feature = "testkit")]
     #[doc = include_str!("../docs/testing.md")]
     struct Testing;
