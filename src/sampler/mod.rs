@@ -40,8 +40,9 @@ use crate::{PlanId, Point, Space};
 
 /// After this many solved points in a row, drawing at random gives way to listing what is left.
 const MAX_REPEATED_DRAWS: usize = 64;
-/// The most random points that are drawn before any of them is solved.
-const MAX_RANDOM_BATCH: usize = 1 << 14;
+/// The most points that are drawn before any of them is solved. A build that ends by its time limit may have a budget
+/// too large to draw at once.
+pub(crate) const MAX_DRAWN_BATCH: usize = 1 << 14;
 /// The most points that are listed to find the unsolved ones.
 const MAX_LISTED_POINTS: u128 = 1 << 22;
 
@@ -180,13 +181,12 @@ impl<'a> Sampler<'a> {
 
     /// Solves up to `count` [`unsolved_points`](Self::unsolved_points), within the budget.
     pub fn solve_random(&mut self, count: usize) -> Result<(), BuildError> {
-        // A build that ends by its time limit may have a budget too large to draw at once.
         let mut left = count;
         loop {
-            let points = self.unsolved_points(left.min(self.remaining()).min(MAX_RANDOM_BATCH));
+            let points = self.unsolved_points(left.min(self.remaining()).min(MAX_DRAWN_BATCH));
             self.solve(&points)?;
             left -= points.len();
-            if points.len() < MAX_RANDOM_BATCH {
+            if points.len() < MAX_DRAWN_BATCH {
                 return Ok(());
             }
         }

@@ -9,7 +9,7 @@ use crate::{
         neighbours::Neighbours,
         settings::require_positive,
     },
-    sampler::random::point_key,
+    sampler::{MAX_DRAWN_BATCH, random::point_key},
 };
 
 /// After this many unsuitable draws in a row, a way of drawing has run dry.
@@ -88,7 +88,7 @@ impl ScBias {
     fn biased_points(&self, landmarks: &[Point], sampler: &mut Sampler<'_>) -> Vec<Point> {
         let index = Neighbours::new(sampler.space(), landmarks.iter().map(|landmark| (landmark.clone(), ())));
         let (mut points, mut taken) = (Vec::new(), HashSet::new());
-        let calls = sampler.remaining();
+        let calls = sampler.remaining().min(MAX_DRAWN_BATCH);
         let near_calls = (calls as f64 * (self.bias / (1.0 + self.bias))).round() as usize;
         let mut fill = |up_to: usize, near: bool, draw: &dyn Fn(&mut Sampler<'_>) -> Point| {
             let mut misses = 0;
@@ -97,6 +97,7 @@ impl ScBias {
                 misses += 1;
                 if index.within(&point, self.radius).is_empty() != near
                     && sampler.admits(&point)
+                    && sampler.outcome_at(&point).is_none()
                     && taken.insert(point_key(&point))
                 {
                     points.push(point);
@@ -121,9 +122,10 @@ impl Approximator for ScBias {
         require_positive(self.radius, "radius")?;
         self.polling.check()?;
         let landmarks = self.landmarks(sampler)?;
-        if !landmarks.is_empty() {
+        let mut goes_on = !landmarks.is_empty();
+        while goes_on {
             let points = self.biased_points(&landmarks, sampler);
-            sampler.solve(&points)?;
+            goes_on = sampler.solve(&points)?.len() == MAX_DRAWN_BATCH;
         }
         self.polling.fit(sampler)
     }
