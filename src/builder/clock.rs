@@ -10,6 +10,8 @@ use crate::{Call, Cancellation};
 /// Compile is left this share of a time limit, up to `MAX_COMPILE_RESERVE`.
 const COMPILE_SHARE: f64 = 0.2;
 const MAX_COMPILE_RESERVE: Duration = Duration::from_secs(60);
+/// An audit gets at least this share of the calls' time, since the budget may be far more than the time allows.
+const MIN_AUDIT_SHARE: f64 = 0.1;
 /// How long regions are still split once a build is cancelled.
 const SPLITTING_AFTER_CANCEL: Duration = Duration::from_secs(1);
 
@@ -23,7 +25,7 @@ pub(super) struct Limits {
 pub(super) struct Clock {
     pub(super) started: Instant,
     pub(super) limits: Limits,
-    /// The audit's share of the solver calls, and so of their time.
+    /// The audit's share of the budget.
     pub(super) audit_share: f64,
 }
 
@@ -57,7 +59,8 @@ impl Clock {
     }
 
     fn audit_time(&self, limit: Duration) -> Duration {
-        (limit - reserve(limit)).mul_f64(self.audit_share).min(limit - reserve(limit))
+        let share = if self.audit_share > 0.0 { self.audit_share.max(MIN_AUDIT_SHARE) } else { 0.0 };
+        (limit - reserve(limit)).mul_f64(share).min(limit - reserve(limit))
     }
 
     fn stop(&self, part_of: impl Fn(Duration) -> Duration) -> Call {
