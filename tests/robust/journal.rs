@@ -65,7 +65,7 @@ fn a_larger_budget_pays_only_for_the_extra_calls() {
 #[test]
 fn other_approximators_and_seeds_reuse_every_point_that_is_there() {
     let (watched, mut paid_for, mut reused) = (Watched::new(), Vec::new(), 0);
-    for (approximator, seed) in approximators().into_iter().zip([0, 0, 1].into_iter().cycle()) {
+    for (approximator, seed) in approximators().into_iter().zip([0, 0, 0, 1].into_iter().cycle()) {
         let report = watched.builder(40).approximator(approximator).seed(seed).build().unwrap().report;
         let unknown: Vec<_> =
             report.samples.into_iter().map(|it| it.point).filter(|it| !paid_for.contains(it)).collect();

@@ -1,4 +1,4 @@
-//! Jobs behind a launcher that loses them. `tests/programs` does the same on Slurm.
+//! Jobs behind a launcher that loses them. `slurm.rs` does the same on Slurm.
 
 use planlib::{Exit, SolverError};
 use std::time::Duration;

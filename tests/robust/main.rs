@@ -5,7 +5,15 @@
 mod support;
 
 mod commands;
+mod damage;
+mod failures;
+mod golden;
 mod journal;
 mod launcher;
+mod progress;
 mod scripts;
+mod signals;
+mod slurm;
+mod stopping;
+mod warm;
 mod watched;

@@ -16,6 +16,7 @@ pub fn sites(side: i64) -> Toy<Site> {
 
 pub fn approximators() -> Vec<Box<dyn Approximator>> {
     vec![
+        Box::new(approx::Adaptive::default()),
         Box::new(approx::Sc::default()),
         Box::new(approx::ScBias::default()),
         Box::new(approx::ScActive::default()),
