@@ -67,4 +67,7 @@ mod manual {
     #[cfg(feature = "testkit")]
     #[doc = include_str!("../docs/testing.md")]
     struct Testing;
+    #[cfg(unix)]
+    #[doc = include_str!("../docs/long-builds.md")]
+    struct LongBuilds;
 }
