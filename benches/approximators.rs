@@ -4,7 +4,7 @@
 
 use planlib::{
     Approximator, Builder, Domain,
-    approx::{Sbe, Sc, ScActive, ScBias, Sss, Svm, SvmSbe},
+    approx::{self, Adaptive},
     domains::{
         knapsack::{Experiment, Knapsack},
         tsp::{Area, Metric, Town, Tsp, TspError},
@@ -15,16 +15,10 @@ use std::{collections::HashMap, error::Error, fmt::Debug, io::Write, sync::Mutex
 const CALLS: usize = 100;
 const RUNS: usize = 3;
 
-fn approximators() -> [Box<dyn Approximator>; 7] {
-    [
-        Box::new(Sc::default()),
-        Box::new(ScBias::default()),
-        Box::new(ScActive::default()),
-        Box::new(Sbe::default()),
-        Box::new(Svm::default()),
-        Box::new(SvmSbe::default()),
-        Box::new(Sss::default()),
-    ]
+fn approximators() -> Vec<Box<dyn Approximator>> {
+    let mut all = approx::from_thesis();
+    all.push(Box::new(Adaptive::default()));
+    all
 }
 
 /// The same 100 cities and one new one, on a grid of any side.

@@ -8,9 +8,9 @@
 mod report;
 
 use planlib::{
-    Approximator, Domain,
+    Domain,
     analysis::{Comparison, Estimate, Reference, Results, Row, Survey},
-    approx::{Sbe, Sc, ScActive, ScBias, Sss, Svm, SvmSbe, Vote},
+    approx::{self, Sc, ScActive, ScBias, SvmSbe, Vote},
     domains::{
         knapsack::{Experiment, Knapsack},
         tsp::Tsp,
@@ -28,20 +28,8 @@ fn main() -> Outcome {
     run_parts(&[("tours", tours), ("knapsacks", knapsacks)])
 }
 
-fn approximators() -> Vec<Box<dyn Approximator>> {
-    vec![
-        Box::new(Sc::default()),
-        Box::new(ScBias::default()),
-        Box::new(ScActive::default()),
-        Box::new(Sbe::default()),
-        Box::new(Svm::default()),
-        Box::new(SvmSbe::default()),
-        Box::new(Sss::default()),
-    ]
-}
-
 fn comparison<'a, D: Domain>(reference: &'a Reference<'a, D>) -> Comparison<'a, D> {
-    approximators().into_iter().fold(Comparison::new(reference), Comparison::approximator)
+    approx::from_thesis().into_iter().fold(Comparison::new(reference), Comparison::approximator)
 }
 
 fn tours() -> Outcome {

@@ -8,7 +8,7 @@
 use planlib::{
     Domain,
     analysis::{Comparison, Reference, Survey},
-    approx::{Sbe, Sc, ScActive, ScBias, Sss, Svm, SvmSbe},
+    approx::{self, Adaptive},
     domains::{
         knapsack::{Experiment, Knapsack},
         tsp::Tsp,
@@ -50,14 +50,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn every_approximator<'a, D: Domain>(reference: &'a Reference<'a, D>) -> Comparison<'a, D> {
-    Comparison::new(reference)
-        .approximator(Sc::default())
-        .approximator(ScBias::default())
-        .approximator(ScActive::default())
-        .approximator(Sbe::default())
-        .approximator(Svm::default())
-        .approximator(SvmSbe::default())
-        .approximator(Sss::default())
+    (approx::from_thesis().into_iter().fold(Comparison::new(reference), Comparison::approximator))
+        .cost_alone(Adaptive::default())
+        .approximator(Adaptive::default())
         .solver_calls(SOLVER_CALLS)
         .seeds(0..SEEDS)
 }

@@ -1,7 +1,7 @@
 //! `Adaptive` without `repair`, against `Sss`. A star marks a problem that no setting was tuned on.
 
 use planlib::{
-    Domain,
+    Approximator, Domain,
     analysis::{Comparison, Survey, loss_ratio},
     approx::{Adaptive, Sss},
     domains::{
@@ -12,7 +12,7 @@ use planlib::{
 use statrs::statistics::Statistics;
 
 use crate::{
-    Outcome, problems,
+    Outcome, per_seed, problems,
     report::{print_header, print_line},
     seeds,
 };
@@ -42,13 +42,16 @@ impl Ratios {
         points: usize,
     ) -> Outcome {
         let reference = Survey::new(domain, solve).max_points(points).run()?;
-        let comparison = Comparison::new(&reference).cost_alone(Adaptive::default()).approximator(Sss::default());
-        let comparison = comparison.adjust(|builder| builder.max_regions(MAX_REGIONS)).replay();
-        let results = comparison.solver_calls(BUDGETS).seeds(seeds()).run()?;
-        let pairs = results.rows.as_chunks::<2>().0;
-        let losses = pairs.iter().map(|rows| rows.each_ref().map(|row| row.loss().mean));
+        let measure = |approximator: &dyn Approximator, budget| {
+            let comparison = Comparison::new(&reference).cost_alone(approximator).replay();
+            let comparison = comparison.adjust(|builder| builder.max_regions(MAX_REGIONS));
+            per_seed(|| Ok(comparison.solver_calls([budget]).seeds(seeds()).run()?.rows[0].loss().mean))
+        };
+        let pair = |budget| Ok([measure(&Adaptive::default(), budget)?, measure(&Sss::default(), budget)?]);
+        let pairs = BUDGETS.into_iter().map(pair).collect::<Outcome<Vec<_>>>()?;
+        let losses = pairs.iter().map(|pair| pair.map(|(loss, _)| loss));
         let ratios: Vec<f64> = losses.clone().map(|[ours, theirs]| loss_ratio(ours, theirs)).collect();
-        let [ours, theirs] = pairs[pairs.len() - 1].each_ref().map(|row| row.build_seconds().mean);
+        let [ours, theirs] = pairs[pairs.len() - 1].map(|(_, seconds)| seconds);
         let cells = losses.map(|[ours, theirs]| format!("{:.4} / {:.4}", 100.0 * ours, 100.0 * theirs));
         let summary = [format!("{:.2}", ratios.iter().geometric_mean()), format!("{ours:.2} / {theirs:.2}")];
         print_line(name, cells.chain(summary));

@@ -5,6 +5,7 @@
 //! ```
 
 mod cost_alone;
+#[path = "../support/problems.rs"]
 mod problems;
 mod repair;
 #[path = "../support/report.rs"]
@@ -12,6 +13,7 @@ mod report;
 mod robot;
 mod scaling;
 
+use cpu_time::ProcessTime;
 use std::ops::Range;
 
 use report::{Outcome, run_parts};
@@ -32,4 +34,11 @@ fn main() -> Outcome {
 /// Ten seeds, or as many as `PLANLIB_BENCH_SEEDS` says.
 fn seeds() -> Range<u64> {
     0..std::env::var("PLANLIB_BENCH_SEEDS").map_or(10, |count| count.parse().expect("a number of seeds"))
+}
+
+/// What some work gives, and the processor time that it takes for each seed, over all threads. Unlike the time on the
+/// clock, that hardly depends on the number of cores or on other programs.
+fn per_seed<T>(work: impl FnOnce() -> Outcome<T>) -> Outcome<(T, f64)> {
+    let started = ProcessTime::now();
+    Ok((work()?, started.elapsed().as_secs_f64() / seeds().count() as f64))
 }

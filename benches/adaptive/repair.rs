@@ -2,13 +2,14 @@
 //! tuned on.
 
 use planlib::{
-    analysis::{Comparison, Survey, loss_ratio},
+    Approximator,
+    analysis::{Comparison, Row, Survey, loss_ratio},
     approx::{Adaptive, Sss},
     domains::tsp::Tsp,
 };
 
 use crate::{
-    Outcome, problems,
+    Outcome, per_seed, problems,
     report::{print_header, print_line, with_error},
     seeds,
 };
@@ -38,18 +39,18 @@ pub fn two_cities() -> Outcome {
 
 fn measure(name: &str, tsp: &Tsp, calls: usize, points: usize) -> Outcome {
     let reference = Survey::new(tsp, |cities| tsp.solve(cities)).max_points(points).run()?;
-    let mut comparison = Comparison::new(&reference).approximator(Adaptive::default());
-    if tsp.new_city_count() == 1 {
-        comparison = comparison.approximator(Sss::default());
-    }
-    let comparison = comparison.online("cheapest insertion", |cities| tsp.cheapest_insertion(cities));
-    let results = comparison.replay().solver_calls([calls]).seeds(seeds()).run()?;
-    let ours = &results.rows[0];
+    let compare = |approximator: &dyn Approximator| -> Outcome<Row> {
+        let comparison = Comparison::new(&reference).approximator(approximator).replay();
+        Ok(comparison.solver_calls([calls]).seeds(seeds()).run()?.rows.remove(0))
+    };
+    let (ours, seconds) = per_seed(|| compare(&Adaptive::default()))?;
     let beside = |loss: f64| [format!("{:.3}", 100.0 * loss), format!("{:.3}", loss_ratio(ours.loss().mean, loss))];
     let mut cells = vec![with_error(ours.loss())];
-    cells.extend(beside(results.baselines[0].loss.mean));
-    cells.extend([format!("{:.0}", ours.repair_calls().mean), format!("{:.1}", ours.build_seconds().mean)]);
-    cells.extend(results.row("Sss", calls).into_iter().flat_map(|sss| beside(sss.loss().mean)));
+    cells.extend(beside(reference.measure(|cities| tsp.cheapest_insertion(cities)).loss.mean));
+    cells.extend([format!("{:.0}", ours.repair_calls().mean), format!("{seconds:.1}")]);
+    if tsp.new_city_count() == 1 {
+        cells.extend(beside(compare(&Sss::default())?.loss().mean));
+    }
     print_line(name, cells);
     Ok(())
 }

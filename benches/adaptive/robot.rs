@@ -1,5 +1,6 @@
 //! The robot's libraries, with `repair`, against A*.
 
+use cpu_time::ThreadTime;
 use planlib::{
     Builder, Domain,
     analysis::{Estimate, Survey},
@@ -8,10 +9,10 @@ use planlib::{
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use statrs::statistics::Statistics;
-use std::{hint::black_box, time::Instant};
+use std::hint::black_box;
 
 use crate::{
-    Outcome, problems,
+    Outcome, per_seed, problems,
     report::{print_header, print_line, with_error},
     seeds,
 };
@@ -42,8 +43,9 @@ fn measure(name: &str, grid: &Grid) -> Outcome<f64> {
     let blocked = Survey::new(grid, solve).recorded(obstacles(grid).filter(blocks).take(BLOCKING_POINTS)).run()?;
     let anywhere = Survey::new(grid, shortest).max_points(POINTS).run()?;
     let (mut runs, mut answered) = (Vec::new(), Vec::new());
-    for seed in seeds() {
-        let built = Builder::new(grid, solve).solver_calls(SOLVER_CALLS).seed(seed).build()?;
+    let build = |seed| Ok(Builder::new(grid, solve).solver_calls(SOLVER_CALLS).seed(seed).build()?);
+    let (builds, build_seconds) = per_seed(|| seeds().map(build).collect::<Outcome<Vec<_>>>())?;
+    for built in builds {
         let [overall, blocking] = [&anywhere, &blocked].map(|it| it.measure_library(&built.library).loss);
         answered = obstacles(grid).take(TIMED_LOOKUPS).filter(|it| built.library.lookup(it).is_ok()).collect();
         runs.push([
@@ -51,16 +53,15 @@ fn measure(name: &str, grid: &Grid) -> Outcome<f64> {
             1.0 - blocking.miss_rate(),
             overall.mean,
             built.report.repair_calls as f64,
-            built.report.time.as_secs_f64(),
             seconds_each(&answered, |obstacle| built.library.lookup(obstacle).ok()),
         ]);
     }
     let search = seconds_each(&answered[..TIMED_SEARCHES], solve);
-    let [answers, blocking, loss, repairs, build, lookup] =
+    let [answers, blocking, loss, repairs, lookup] =
         std::array::from_fn(|figure| Estimate::of(runs.iter().map(|run| run[figure])));
     let figures = [(100.0 * answers.mean, 2), (100.0 * blocking.mean, 1)];
     let costs =
-        [(repairs.mean, 0), (build.mean, 1), (1e9 * lookup.mean, 1), (1e6 * search, 0), (search / lookup.mean, 0)];
+        [(repairs.mean, 0), (build_seconds, 1), (1e9 * lookup.mean, 1), (1e6 * search, 0), (search / lookup.mean, 0)];
     let plain = |(figure, decimals): (f64, usize)| format!("{figure:.decimals$}");
     print_line(name, figures.map(plain).into_iter().chain([with_error(loss)]).chain(costs.map(plain)));
     Ok(search / lookup.mean)
@@ -73,7 +74,7 @@ fn obstacles(grid: &Grid) -> impl Iterator<Item = Obstacle> {
 }
 
 fn seconds_each<T>(obstacles: &[Obstacle], answer: impl Fn(&Obstacle) -> T) -> f64 {
-    let started = Instant::now();
+    let started = ThreadTime::now();
     obstacles.iter().for_each(|obstacle| drop(black_box(answer(obstacle))));
     started.elapsed().as_secs_f64() / obstacles.len() as f64
 }

@@ -2,7 +2,7 @@
 
 use planlib::{
     Builder, Domain,
-    analysis::{Estimate, WithoutRepair},
+    analysis::WithoutRepair,
     domains::{
         grid::Grid,
         tsp::{Area, Tsp},
@@ -10,7 +10,7 @@ use planlib::{
 };
 
 use crate::{
-    Outcome,
+    Outcome, per_seed,
     report::{print_header, print_line},
     seeds,
 };
@@ -35,8 +35,7 @@ fn measure<D: Domain>(name: &str, domain: &D, solve: impl Fn(&D::Instance) -> Op
     let mut times = Vec::new();
     for (calls, regions) in SIZES {
         let build = |seed| Builder::new(domain, &solve).solver_calls(calls).max_regions(regions).seed(seed).build();
-        let seconds = seeds().map(|seed| Ok(build(seed)?.report.time.as_secs_f64()));
-        times.push(Estimate::of(seconds.collect::<Outcome<Vec<_>>>()?).mean);
+        times.push(per_seed(|| Ok(seeds().try_for_each(|seed| build(seed).map(drop))?))?.1);
     }
     print_line(name, times.iter().map(|time| format!("{time:.2} ({:.1}x)", time / times[0])));
     Ok(())

@@ -2,19 +2,22 @@
 
 mod callers;
 mod measure;
-mod repairing;
+#[path = "../support/problems.rs"]
+mod problems;
 mod summary;
 #[path = "../support/mod.rs"]
 mod support;
 
 use planlib::{
     Approximator, Builder, Domain,
-    approx::Sss,
-    domains::tsp::{Area, Tsp},
+    approx::{Adaptive, Sss},
+    domains::{
+        grid::Grid,
+        tsp::{Area, Tsp},
+    },
 };
 
 use measure::{Figures, measure};
-use repairing::Repairing;
 use support::{case::Case, timing::Timer};
 
 /// Names the cases to run, by a part of their names. Criterion's own filter comes too late to save building them.
@@ -65,9 +68,17 @@ fn main() {
     for (cells, regions) in [(256, 1000), (1024, 16_000), (10_000, 250_000)] {
         suite.add_tsp::<2>("tsp2", anywhere(100, cells), sss, &[regions]);
     }
-    suite.add_tsp::<2>("tsp2repair", anywhere(100, 256), &Repairing, &[4000]);
+    suite.add_tsp::<2>("tsp2repair", anywhere(100, 256), &Adaptive::default(), &[4000]);
     suite.add_tsp::<4>("tsp4", on_grid(20), sss, sizes);
-    suite.add_tsp::<4>("tsp4repair", on_grid(100), &Repairing, &[1000, 16_000]);
+    suite.add_tsp::<4>("tsp4repair", on_grid(100), &Adaptive::default(), &[1000, 16_000]);
     suite.add_tsp::<8>("tsp8", anywhere(20, 256), sss, sizes);
+    let mut trips = vec![("depot", Grid::depot())];
+    if std::env::var_os("PLANLIB_DATA").is_some() {
+        trips.extend(problems::longest_trips().unwrap());
+    }
+    for (map, grid) in trips {
+        let name = format!("robot-{}", map.split(['-', '_']).next().unwrap_or(map));
+        suite.add::<_, 3>(&name, &grid, |obstacle| grid.solve(obstacle), &Adaptive::default(), &[65_536]);
+    }
     summary::print(&suite.figures);
 }

@@ -48,6 +48,22 @@ pub trait Approximator {
     fn fit(&self, sampler: &mut Sampler<'_>) -> Result<Box<dyn Policy>, BuildError>;
 }
 
+/// The approximators of Holder 2016 with their default settings, to compare against: seven, or five without the feature
+/// `svm`.
+pub fn from_thesis() -> Vec<Box<dyn Approximator>> {
+    vec![
+        Box::new(Sc::default()),
+        Box::new(ScBias::default()),
+        Box::new(ScActive::default()),
+        Box::new(Sbe::default()),
+        #[cfg(feature = "svm")]
+        Box::new(Svm::default()),
+        #[cfg(feature = "svm")]
+        Box::new(SvmSbe::default()),
+        Box::new(Sss::default()),
+    ]
+}
+
 macro_rules! through_pointers {
     ($($pointer:ty),*) => {$(
         impl<A: Approximator + ?Sized> Approximator for $pointer {

@@ -1,5 +1,8 @@
 //! The problems that come from public data sets.
 
+// Each benchmark uses some of them.
+#![allow(dead_code)]
+
 use planlib::domains::{
     grid::{Grid, Map, Scenario},
     knapsack::Stock,
@@ -7,7 +10,7 @@ use planlib::domains::{
 };
 use std::path::PathBuf;
 
-use crate::Outcome;
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// Each MovingAI map and its scenario.
 const MAPS: [(&str, &str); 5] = [
