@@ -1,4 +1,5 @@
-//! Measures libraries, approximators and online repairs against one fixed [`Reference`].
+//! Measures libraries, approximators and online repairs against one fixed [`Reference`], and reads a built
+//! library's map: its [`Coverage`], its [`Volatility`], and an instance's [`Leeway`].
 //!
 //! ```
 //! # #[cfg(feature = "domains")] {
@@ -21,6 +22,9 @@
 
 mod comparison;
 mod loss;
+mod map;
+#[cfg(feature = "plot")]
+mod plot;
 mod print;
 mod reference;
 mod results;
@@ -31,6 +35,9 @@ mod wrappers;
 
 pub use comparison::Comparison;
 pub use loss::{LOSS_FLOOR, Loss, loss_ratio};
+pub use map::{Coverage, Edge, Gap, Leeway, Reach, Stretch, Summary, Volatility};
+#[cfg(feature = "plot")]
+pub use plot::{LossPlot, MapPlot, PlotError};
 pub use reference::{Measured, Reference};
 pub use results::{Baseline, Estimate, Results, Row, Run, Skipped};
 pub use solver_check::{Beaten, SolverCheck};

@@ -1,4 +1,17 @@
 /// Why a lookup has no plan. Axes are counted from 0, in feature order.
+///
+/// ```
+/// use planlib::Miss;
+///
+/// fn next_step(miss: Miss) -> &'static str {
+///     match miss {
+///         Miss::NoPlanKnown | Miss::NotShownFeasible | Miss::OutsideAxis { .. } => "stop, and call the planner",
+///         _ => "check the sensor",
+///     }
+/// }
+/// let miss = Miss::NotANumber { axis: 1 };
+/// assert_eq!((miss.name(), miss.axis(), next_step(miss)), ("not_a_number", Some(1), "check the sensor"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub enum Miss {
     /// The instance does not have one feature for each axis.
@@ -34,4 +47,26 @@ pub enum Miss {
     /// [`lookup_best`](crate::PlanLibrary::lookup_best) checks them at the instance itself.
     #[error("no plan was shown feasible here")]
     NotShownFeasible,
+}
+
+impl Miss {
+    /// A name that never changes, for logs and other programs: the variant's, in snake case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WrongFeatureCount { .. } => "wrong_feature_count",
+            Self::NotANumber { .. } => "not_a_number",
+            Self::OutsideAxis { .. } => "outside_axis",
+            Self::BetweenValues { .. } => "between_values",
+            Self::NoPlanKnown => "no_plan_known",
+            Self::NotShownFeasible => "not_shown_feasible",
+        }
+    }
+
+    /// The axis whose feature is at fault, if one is.
+    pub fn axis(self) -> Option<usize> {
+        match self {
+            Self::NotANumber { axis } | Self::OutsideAxis { axis } | Self::BetweenValues { axis } => Some(axis),
+            _ => None,
+        }
+    }
 }

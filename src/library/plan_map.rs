@@ -147,6 +147,22 @@ impl PlanMap {
         regions.map(move |(cells, list)| (self.space.region(&cells), self.lists.answer(offsets[list])))
     }
 
+    /// The tree of splits in preorder: each node as the axis that it halves, or else as a region's answer.
+    #[cfg(feature = "builder")]
+    pub(crate) fn preorder<T>(
+        &self,
+        split: impl Fn(usize) -> T,
+        region: impl Fn(Result<PlanId, Miss>) -> T,
+    ) -> impl Iterator<Item = T> {
+        use super::splits::Node;
+        let offsets = self.lists.offsets(self.plan_count).unwrap_or_default();
+        let stream = Nodes::open(&self.regions, Widths::new(self.space.axes().len(), offsets.len()), self.region_count);
+        stream.into_iter().flatten().map(move |node| match node {
+            Node::Split(axis) => split(axis),
+            Node::Region(list) => region(self.lists.answer(offsets[list])),
+        })
+    }
+
     /// Where the build called the solver, as the centre of each point's cell.
     pub fn solved_points(&self) -> impl Iterator<Item = Point> {
         let axes = self.space.axes();

@@ -1,0 +1,16 @@
+//! What a built library's map shows (Holder 2016, section 6.4). Nothing here needs the plans or the domain.
+
+pub(super) mod cells;
+mod coverage;
+mod leeway;
+mod stretch;
+mod summary;
+pub(super) mod tree;
+mod volatility;
+pub(super) mod words;
+
+pub use coverage::{Coverage, Gap};
+pub use leeway::{Edge, Leeway, Reach};
+pub use stretch::Stretch;
+pub use summary::Summary;
+pub use volatility::Volatility;
