@@ -11,6 +11,8 @@ mod domain;
 #[cfg(feature = "domains")]
 pub mod domains;
 mod encoding;
+#[cfg(feature = "domains")]
+mod instances;
 mod library;
 pub mod limits;
 mod space;

@@ -1,24 +1,6 @@
 //! What the examples share.
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use planlib::{Progress, Stage};
-use std::time::Duration;
+#[path = "../../src/bin/planlib/progress.rs"]
+mod progress;
 
-/// A listener for `Builder::on_progress`. It draws on standard error if that is a terminal, until the build ends.
-pub fn progress_bar() -> impl FnMut(&Progress) + Send {
-    let style = ProgressStyle::with_template("{elapsed:>4} {prefix:<9} [{bar:30}] {pos}/{len} solver calls{msg}");
-    let bar = ProgressBar::new(0).with_style(style.expect("the template is valid").progress_chars("=> "));
-    // A call may take minutes, and the clock should not stand still meanwhile.
-    bar.enable_steady_tick(Duration::from_millis(200));
-    move |progress| {
-        bar.set_prefix(match progress.stage {
-            Stage::Compiling => "compiling",
-            Stage::Auditing => "auditing",
-            _ => "sampling",
-        });
-        let time_left = progress.time_left.filter(|_| progress.stage != Stage::Compiling);
-        bar.set_message(time_left.map(|time| format!(", {} left", HumanDuration(time))).unwrap_or_default());
-        bar.set_length(progress.calls_planned as u64);
-        bar.set_position(progress.calls_done as u64);
-    }
-}
+pub use progress::progress_bar;

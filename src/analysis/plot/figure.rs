@@ -31,7 +31,8 @@ pub(super) type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 /// How an entry of the key looks.
 #[derive(Clone, Copy)]
 pub(super) enum Mark {
-    Patch(RGBColor),
+    /// Three stripes.
+    Patch([RGBColor; 3]),
     Line(RGBColor),
     Dashes(RGBColor),
     /// A dot with a dark rim.
@@ -103,7 +104,9 @@ impl Figure {
             let line =
                 |from, to, colour: RGBColor| PathElement::new([(x + from, y), (x + to, y)], colour.stroke_width(2));
             match *mark {
-                Mark::Patch(colour) => area.draw(&Rectangle::new([(x, y - 6), (x + 18, y + 6)], colour.filled()))?,
+                Mark::Patch(stripes) => stripes.iter().zip((x..).step_by(6)).try_for_each(|(colour, x)| {
+                    area.draw(&Rectangle::new([(x, y - 6), (x + 6, y + 6)], colour.filled()))
+                })?,
                 Mark::Line(colour) => area.draw(&line(0, 18, colour))?,
                 Mark::Dashes(colour) => area.draw(&line(0, 7, colour)).and(area.draw(&line(11, 18, colour)))?,
                 Mark::Dot(colour) => {

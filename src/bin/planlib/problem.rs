@@ -1,0 +1,181 @@
+//! From a file and its flags to one of the ready-made domains.
+
+use anyhow::{Context, Result, anyhow};
+use clap::{Args, Subcommand};
+use planlib::{
+    Builder,
+    domains::{
+        elevators::{Building, Elevators, Floor},
+        grid::{Cell, Grid, Map, Scenario},
+        knapsack::{ItemRange, Knapsack, MAX_NEW_ITEMS, Stock},
+        tsp::{Area, Route, Town, Tsp},
+    },
+};
+use std::{fmt::Display, ops::RangeInclusive, path::PathBuf, str::FromStr};
+
+use crate::build::Settings;
+
+#[derive(Subcommand)]
+pub enum Problem {
+    /// Tours of a town in which new cities appear
+    Tsp(TspFlags),
+    /// Packings of a knapsack for which new items turn up
+    Knapsack(KnapsackFlags),
+    /// Schedules for lifts whose passengers may start on other floors
+    Elevators(ElevatorsFlags),
+    /// Paths across a map on which a round obstacle appears
+    Grid(GridFlags),
+}
+
+impl Problem {
+    pub fn build(self, json: bool) -> Result<()> {
+        match self {
+            Self::Tsp(flags) => flags.build(json),
+            Self::Knapsack(flags) => flags.build(json),
+            Self::Elevators(flags) => flags.build(json),
+            Self::Grid(flags) => flags.build(json),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct TspFlags {
+    /// A TSPLIB file with coordinates
+    file: PathBuf,
+    /// How many new cities appear at once
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    new_cities: usize,
+    /// The cells along each side of the box around the town [default: 256]
+    #[arg(long, value_name = "N")]
+    cells: Option<u32>,
+    /// Plan paths from the first city that end anywhere, not tours
+    #[arg(long)]
+    open: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl TspFlags {
+    fn build(self, json: bool) -> Result<()> {
+        let town = Town::read_tsplib(&self.file)?;
+        let area = self.cells.map(|cells| Area::around(&town, cells));
+        let tsp = Tsp::new(town).with_route(if self.open { Route::Open } else { Route::Closed });
+        let tsp = area.into_iter().try_fold(tsp.with_new_cities(self.new_cities)?, Tsp::with_area)?;
+        self.settings.build(&tsp, Builder::new(&tsp, |cities| tsp.solve(cities)), &[self.file], json)
+    }
+}
+
+#[derive(Args)]
+pub struct KnapsackFlags {
+    /// A file in Pisinger's format
+    file: PathBuf,
+    /// How many new items turn up at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=MAX_NEW_ITEMS as i64))]
+    new_items: u8,
+    /// The weights that a new item may have [default: 1 to the greatest in the file]
+    #[arg(long, value_name = "MIN..MAX", value_parser = range::<u32>)]
+    weight: Option<RangeInclusive<u32>>,
+    /// The values that a new item may have [default: 1 to the greatest in the file]
+    #[arg(long, value_name = "MIN..MAX", value_parser = range::<u32>)]
+    value: Option<RangeInclusive<u32>>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl KnapsackFlags {
+    fn build(self, json: bool) -> Result<()> {
+        let knapsack = Knapsack::new(Stock::read_pisinger(&self.file)?);
+        let ItemRange { weight, value } = knapsack.ranges()[0].clone();
+        let range = ItemRange { weight: self.weight.unwrap_or(weight), value: self.value.unwrap_or(value) };
+        let knapsack = knapsack.with_new_items(vec![range; self.new_items.into()])?;
+        self.settings.build(&knapsack, Builder::new(&knapsack, |items| knapsack.solve(items)), &[self.file], json)
+    }
+}
+
+#[derive(Args)]
+pub struct ElevatorsFlags {
+    /// A PDDL problem of the IPC's Elevators domain
+    file: PathBuf,
+    /// A passenger who may start on any floor, or on those given [default: the first two, on any]
+    #[arg(long, value_name = "NAME[=MIN..MAX]", value_delimiter = ',', value_parser = passenger)]
+    vary: Vec<(String, Option<RangeInclusive<Floor>>)>,
+    /// Plan with Fast Downward, given the path of its fast-downward.py, in place of the built-in solver
+    #[cfg(unix)]
+    #[arg(long, value_name = "DRIVER")]
+    fast_downward: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl ElevatorsFlags {
+    fn build(self, json: bool) -> Result<()> {
+        let mut elevators = Elevators::new(Building::read_pddl(&self.file)?);
+        if !self.vary.is_empty() {
+            let top = (elevators.building().floors() - 1) as Floor;
+            elevators =
+                elevators.with_varied(self.vary.into_iter().map(|(name, floors)| (name, floors.unwrap_or(0..=top))))?;
+        }
+        let builder = Builder::new(&elevators, |starts| elevators.solve(starts));
+        #[cfg(unix)]
+        let builder = self.fast_downward.map_or(builder, |driver| {
+            Builder::with_solver(&elevators, planlib::domains::elevators::FastDownward::new(driver).solver(&elevators))
+        });
+        self.settings.build(&elevators, builder, &[self.file], json)
+    }
+}
+
+#[derive(Args)]
+pub struct GridFlags {
+    /// A MovingAI .map file
+    file: PathBuf,
+    /// A MovingAI .scen file, whose longest trip is taken
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["start", "goal"])]
+    scenario: Option<PathBuf>,
+    /// The column and row where the trip starts, from 0,0 at the top left
+    #[arg(long, value_name = "X,Y", value_parser = cell)]
+    start: Option<Cell>,
+    /// The column and row where it ends
+    #[arg(long, value_name = "X,Y", value_parser = cell)]
+    goal: Option<Cell>,
+    /// The radii that the obstacle may have, in cells [default: 0.5..3]
+    #[arg(long, value_name = "MIN..MAX", value_parser = range::<f64>)]
+    radius: Option<RangeInclusive<f64>>,
+    /// The sensor error to allow for, in cells
+    #[arg(long, value_name = "CELLS", default_value_t = 0.0)]
+    margin: f64,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl GridFlags {
+    fn build(self, json: bool) -> Result<()> {
+        let map = Map::read(&self.file)?;
+        let grid = match (&self.scenario, self.start.zip(self.goal)) {
+            (Some(scenario), _) => Grid::for_trip(map, Scenario::read(scenario)?.longest())?,
+            (None, Some((start, goal))) => Grid::new(map, start, goal)?,
+            (None, None) => return Err(anyhow!("a grid needs a trip: give --start and --goal, or --scenario")),
+        };
+        let grid = self.radius.into_iter().try_fold(grid.with_margin(self.margin)?, Grid::with_radius)?;
+        let inputs: Vec<_> = self.scenario.into_iter().chain([self.file]).collect();
+        self.settings.build(&grid, Builder::new(&grid, |obstacle| grid.solve(obstacle)), &inputs, json)
+    }
+}
+
+/// Both ends belong to the range. One value alone is a range too.
+fn range<T: FromStr<Err: Display>>(text: &str) -> Result<RangeInclusive<T>> {
+    let (min, max) = text.split_once("..").unwrap_or((text, text));
+    let end = |end: &str| end.trim().parse().map_err(|cause| anyhow!("expected MIN..MAX, and in {end:?}: {cause}"));
+    Ok(end(min)?..=end(max.trim_start_matches('='))?)
+}
+
+fn cell(text: &str) -> Result<Cell> {
+    let numbers = text.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    numbers.context("expected a column and a row, as in 3,12")
+}
+
+fn passenger(text: &str) -> Result<(String, Option<RangeInclusive<Floor>>)> {
+    Ok(match text.split_once('=') {
+        Some((name, floors)) => (name.into(), Some(range(floors)?)),
+        None => (text.into(), None),
+    })
+}
