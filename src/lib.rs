@@ -1,6 +1,37 @@
 //! Call a slow planner a few times offline, then look feasible, near-best plans up in nanoseconds.
+//!
+//! Offline, a `Builder` takes a [`Domain`] and a solver, and gives a [`PlanLibrary`], which saves as a small blob. On
+//! board, [`PlanLibrary::lookup`] gives a plan that was shown feasible there, or a [`Miss`] that says why there is none.
+//!
+//! ```
+//! # #[cfg(feature = "domains")] {
+//! use planlib::{Builder, Domain, PlanLibrary, domains::tsp::{Tour, Tsp}};
+//!
+//! let town = Tsp::random(8, 1)?;
+//! let blob = Builder::new(&town, |new_stop| town.solve(new_stop)).solver_calls(20).build()?.library.to_bytes()?;
+//!
+//! let library = PlanLibrary::<Tour>::from_bytes(&blob, town.world(), &["x", "y"])?;
+//! assert_eq!(library.lookup(&[31, 58])?.order().len(), 9);
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Features
+//!
+//! With none, the crate is the runtime alone: `no_std` with `alloc`. Each of the others implies `builder`.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `builder` (default) | `Builder`, solvers, the approximators and `analysis` |
+//! | `domains` (default) | tours, knapsacks, elevators and grid paths, with readers for their files |
+//! | `plot` | maps and loss curves as SVG |
+//! | `svm` | the two approximators that use a support vector machine |
+//! | `portfolio` | many solvers as one |
+//! | `testkit` | checks for your own domains, approximators and libraries |
+//! | `cli` | the `planlib` command |
 
 #![cfg_attr(not(feature = "builder"), no_std)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
@@ -56,6 +87,11 @@ pub use {rand, rand_chacha};
 /// Compiles and runs the examples in the manual.
 #[cfg(all(doctest, feature = "domains"))]
 mod manual {
+    #[cfg(feature = "plot")]
+    #[doc = include_str!("../docs/maps.md")]
+    struct Maps;
+    #[doc = include_str!("../docs/command.md")]
+    struct Command;
     #[doc = include_str!("../README.md")]
     struct Readme;
     #[doc = include_str!("../docs/approximators.md")]

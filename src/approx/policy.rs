@@ -2,6 +2,19 @@ use crate::{PlanId, Pool};
 
 /// Which plan each point should get. Where its choice is infeasible or absent, a library gives the cheapest plan
 /// that is feasible.
+///
+/// ```
+/// use planlib::{PlanId, Policy, Pool};
+///
+/// /// Gives each point the oldest plan that is feasible there.
+/// struct Oldest;
+///
+/// impl Policy for Oldest {
+///     fn choose(&self, point: &[f64], pool: &Pool<'_>) -> Option<PlanId> {
+///         pool.ids().find(|&plan| pool.cost(plan, point).is_some())
+///     }
+/// }
+/// ```
 pub trait Policy: Sync {
     /// The plan for a point. The same point must always get the same plan.
     fn choose(&self, point: &[f64], pool: &Pool<'_>) -> Option<PlanId>;

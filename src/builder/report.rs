@@ -3,6 +3,18 @@ use std::{collections::HashSet, fmt, time::Duration};
 use crate::{Audit, Outcome, PlanId, Pool, Sample, SolverError, sampler::ROUNDING};
 
 /// What a build did. It prints as a short table.
+///
+/// ```
+/// # #[cfg(feature = "domains")] {
+/// use planlib::{Builder, domains::tsp::Tsp};
+///
+/// let town = Tsp::random(8, 1)?;
+/// let report = Builder::new(&town, |stop| town.solve(stop)).solver_calls(10).build()?.report;
+/// println!("{report}");
+/// assert_eq!((report.budget, report.failed_calls), (10, 0));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {

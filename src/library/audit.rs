@@ -1,6 +1,18 @@
 use serde::{Deserialize, Serialize};
 
 /// How a library fared against the solver at random instances that its build did not learn from.
+///
+/// ```
+/// # #[cfg(feature = "domains")] {
+/// use planlib::{Builder, domains::tsp::Tsp};
+///
+/// let town = Tsp::random(8, 1)?;
+/// let library = Builder::new(&town, |stop| town.solve(stop)).solver_calls(70).audit(60).build()?.library;
+/// let misses = library.audit().unwrap().misses;
+/// assert!(misses.count == 0 && misses.upper_bound < 0.05);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Audit {

@@ -3,6 +3,12 @@ use alloc::{string::String, vec::Vec};
 use crate::WorldId;
 
 /// Why a blob was refused.
+///
+/// ```
+/// use planlib::{LoadError, PlanMap};
+///
+/// assert_eq!(PlanMap::from_bytes(b"x,y\n31,58\n").err(), Some(LoadError::NotALibrary));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {

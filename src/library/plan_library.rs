@@ -14,15 +14,17 @@ use crate::{
 ///
 /// No lookup allocates, locks or panics.
 ///
-/// ```no_run
-/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
-/// use planlib::{Miss, PlanLibrary, WorldId};
+/// ```
+/// # #[cfg(feature = "domains")] {
+/// use planlib::{Domain, Miss, PlanLibrary, domains::tsp::{Tour, Tsp}};
 ///
-/// let world = WorldId::new("acme.packing/1", &vec![20u32, 40, 80]);
-/// let library = PlanLibrary::<u32>::from_bytes(&std::fs::read("packing.plans")?, world, &["parcel_cm"])?;
-/// assert_eq!(library.lookup(&[33.0]), Ok(&40));
-/// assert_eq!(library.lookup(&[95.0]), Err(Miss::OutsideAxis { axis: 0 }));
-/// # Ok(()) }
+/// let town = Tsp::random(8, 1)?;
+/// # let blob = planlib::Builder::new(&town, |stop| town.solve(stop)).solver_calls(10).build()?.library.to_bytes()?;
+/// let library = PlanLibrary::<Tour>::from_bytes(&blob, town.world(), &["x", "y"])?;
+/// assert_eq!(library.lookup(&[31, 58])?.order().len(), 9);
+/// assert_eq!(library.lookup(&[31, 580]), Err(Miss::OutsideAxis { axis: 1 }));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct PlanLibrary<P> {

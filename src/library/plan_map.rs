@@ -15,12 +15,15 @@ use crate::{
 
 /// A library without its plans: which [`PlanId`] each instance gets. It opens any blob, whatever its plan type.
 ///
-/// ```no_run
-/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
-/// let map = planlib::PlanMap::from_bytes(&std::fs::read("delivery.plans")?)?;
-/// println!("{} has {} regions", map.world(), map.region_count());
-/// println!("plan {}", map.lookup(&[12, 40])?);
-/// # Ok(()) }
+/// ```
+/// # #[cfg(feature = "domains")] {
+/// # let town = planlib::domains::tsp::Tsp::random(8, 1)?;
+/// # let blob = planlib::Builder::new(&town, |stop| town.solve(stop)).solver_calls(10).build()?.library.to_bytes()?;
+/// let map = planlib::PlanMap::from_bytes(&blob)?;
+/// assert_eq!((map.world().name(), map.space().names()), ("planlib.tsp/1", vec!["x", "y"]));
+/// assert!(map.lookup(&[12, 40])?.index() < map.plan_count());
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct PlanMap {
@@ -140,11 +143,16 @@ impl PlanMap {
 
     /// Every region with its answer or its miss. The regions cover the space and share no point.
     pub fn regions(&self) -> impl Iterator<Item = (Region, Result<PlanId, Miss>)> {
-        // Neither step fails: both passed when the map was made.
-        let offsets = self.lists.offsets(self.plan_count, self.region_count).unwrap_or_default();
-        let stream = Nodes::open(&self.regions, Widths::new(self.space.axes().len(), offsets.len()), self.region_count);
+        let (stream, offsets) = self.stored_tree();
         let regions = stream.into_iter().flat_map(|stream| stream.regions(CellBox::whole(&self.space)));
         regions.map(move |(cells, list)| (self.space.region(&cells), self.lists.answer(offsets[list])))
+    }
+
+    /// The splits, and the offset of each short list. Neither step fails: both passed when the map was made.
+    fn stored_tree(&self) -> (Option<Nodes<'_>>, Vec<ListOffset>) {
+        let offsets = self.lists.offsets(self.plan_count, self.region_count).unwrap_or_default();
+        let stream = Nodes::open(&self.regions, Widths::new(self.space.axes().len(), offsets.len()), self.region_count);
+        (stream.ok(), offsets)
     }
 
     /// The tree of splits in preorder: each node as the axis that it halves, or else as a region's answer.
@@ -155,8 +163,7 @@ impl PlanMap {
         region: impl Fn(Result<PlanId, Miss>) -> T,
     ) -> impl Iterator<Item = T> {
         use super::splits::Node;
-        let offsets = self.lists.offsets(self.plan_count).unwrap_or_default();
-        let stream = Nodes::open(&self.regions, Widths::new(self.space.axes().len(), offsets.len()), self.region_count);
+        let (stream, offsets) = self.stored_tree();
         stream.into_iter().flatten().map(move |node| match node {
             Node::Split(axis) => split(axis),
             Node::Region(list) => region(self.lists.answer(offsets[list])),

@@ -20,6 +20,25 @@ use crate::Domain;
 ///
 /// A plain closure needs only [`Builder::new`](crate::Builder::new). [`Fallible`] adapts one that returns a
 /// `Result`, and [`PerThread`] one that needs `&mut self`. `CommandSolver` runs another program.
+///
+/// ```
+/// # #[cfg(feature = "domains")] {
+/// use planlib::{Builder, Call, Solver, SolverError, domains::tsp::{NewCities, Tour, Tsp}};
+///
+/// /// Settles for an insertion once the build is out of time.
+/// struct Hurried<'a>(&'a Tsp);
+///
+/// impl Solver<Tsp> for Hurried<'_> {
+///     fn solve(&self, stop: &NewCities, call: &Call) -> Result<Option<Tour>, SolverError> {
+///         Ok(if call.cancelled() { self.0.cheapest_insertion(stop) } else { self.0.solve(stop) })
+///     }
+/// }
+///
+/// let town = Tsp::random(8, 1)?;
+/// let built = Builder::with_solver(&town, Hurried(&town)).solver_calls(10).build()?;
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Solver<D: Domain>: Sync {
     /// A plan for the instance, or `Ok(None)` if none exists. Giving up is an error, not `Ok(None)`.
     fn solve(&self, instance: &D::Instance, call: &Call) -> Result<Option<D::Plan>, SolverError>;

@@ -12,7 +12,7 @@ use std::{fs::File, io::Read};
 
 use crate::shell::{Shell, TOWN};
 
-const QUICK: &str = "build tsp town.tsp --cells 8 --calls 12";
+const QUICK: &str = "build tsp town.tsp --cells 8 --calls 12 --approximator sss";
 
 /// The command must write the very bytes that the builder gives, and print the plan that the library looks up.
 #[track_caller]
@@ -82,8 +82,11 @@ fn paths() {
     shell.write("yard.scen", "version 1\n0 yard.map 9 5 0 0 1 1 1.41421\n0 yard.map 9 5 0 2 8 2 8\n");
     let grid = Grid::new(Map::parse(&text).unwrap(), [0, 2], [8, 2]).unwrap().with_radius(0.5..=0.75).unwrap();
     for trip in ["--start 0,2 --goal 8,2", "--scenario yard.scen"] {
-        let (flags, builder) =
-            (format!("grid yard.map --radius 0.5..0.75 {trip}"), Builder::new(&grid, |it| grid.solve(it)));
+        let (flags, builder) = (
+            format!("grid yard.map --radius 0.5..0.75 --approximator sss {trip}"),
+            Builder::new(&grid, |it| grid.solve(it)),
+        );
+        let builder = builder.approximator(approx::Sss::default());
         assert_same(&shell, &flags, builder, &[4.0, 4.4, 0.5], |path| json!({ "corners": path.corners() }));
     }
     shell.refuses("build grid yard.map -o out.plans", 1, &["--start", "--scenario"]);
@@ -102,6 +105,7 @@ fn a_journal_resumes_and_an_old_library_or_recorded_instances_are_used() {
     let town = Town::parse_tsplib(TOWN).unwrap();
     let tsp = Tsp::new(town.clone()).with_area(Area::around(&town, 8)).unwrap();
     let builder = Builder::new(&tsp, |it| tsp.solve(it)).solver_calls(12).recorded([[90, 10], [88, 12]]);
+    let builder = builder.approximator(approx::Sss::default());
     build("--recorded seen.csv -o third");
     assert_eq!(shell.read("third"), PlanLibrary::to_bytes(&builder.build().unwrap().library).unwrap());
 }

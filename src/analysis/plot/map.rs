@@ -203,7 +203,9 @@ fn add_answers(figure: &mut Figure, raster: &Raster) {
 
     let plans = palette.keys().filter(|answer| answer.plan().is_ok()).count();
     let name = if plans == 1 { "1 plan".into() } else { format!("{plans} plans; neighbours differ") };
-    figure.key.extend((plans > 0).then_some((Mark::Patch([0, 1, 2].map(|shade| rgb(colours::PLANS[shade % plans.max(1)]))), name)));
+    figure.key.extend(
+        (plans > 0).then_some((Mark::Patch([0, 1, 2].map(|shade| rgb(colours::PLANS[shade % plans.max(1)]))), name)),
+    );
     for miss in [Answer::NoPlanKnown, Answer::NotShownFeasible].into_iter().filter(|it| raster.answers.contains(it)) {
         figure.key.push((Mark::Patch([rgb(palette[&miss]); 3]), format!("miss: {}", words::answer(miss.plan()))));
     }
