@@ -94,6 +94,8 @@ mod manual {
     struct Command;
     #[doc = include_str!("../README.md")]
     struct Readme;
+    #[doc = include_str!("../docs/alternatives.md")]
+    struct Alternatives;
     #[doc = include_str!("../docs/approximators.md")]
     struct Approximators;
     #[doc = include_str!("../docs/domains.md")]
