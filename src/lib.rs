@@ -47,7 +47,8 @@ mod instances;
 mod library;
 pub mod limits;
 mod space;
-#[cfg(feature = "domains")]
+#[cfg(any(feature = "domains", feature = "portfolio"))]
+#[cfg_attr(not(feature = "domains"), allow(dead_code, reason = "the portfolio's reader uses a part"))]
 mod text;
 mod world;
 
@@ -64,6 +65,8 @@ pub mod analysis;
 pub mod approx;
 #[cfg(feature = "builder")]
 mod builder;
+#[cfg(feature = "portfolio")]
+pub mod portfolio;
 #[cfg(feature = "builder")]
 mod sampler;
 #[cfg(feature = "builder")]

@@ -1,0 +1,60 @@
+//! What the solvers said about one instance, and what the portfolio makes of it.
+
+use super::{Answer, Portfolio};
+use crate::{Call, Domain, SolverError};
+
+pub(super) struct Verdicts<'a, D: Domain> {
+    portfolio: &'a Portfolio<'a, D>,
+    instance: &'a D::Instance,
+    /// The cheapest plan so far, with its cost.
+    best: Option<(D::Plan, f64)>,
+    no_plan_exists: bool,
+    failures: Vec<(usize, SolverError)>,
+}
+
+impl<'a, D: Domain> Verdicts<'a, D> {
+    pub(super) fn new(portfolio: &'a Portfolio<'a, D>, instance: &'a D::Instance) -> Self {
+        Self { portfolio, instance, best: None, no_plan_exists: false, failures: Vec::new() }
+    }
+
+    /// Takes a solver's answer, and says whether it settles the instance. A solver that cannot start is an error:
+    /// to go on without it would hide a fault in the set-up.
+    pub(super) fn hear(&mut self, solver: usize, answer: Answer<D>) -> Result<bool, SolverError> {
+        let price = |plan| match self.portfolio.domain.cost(&plan, self.instance) {
+            Some(cost) => Ok((plan, cost)),
+            None => Err(SolverError::InfeasiblePlan),
+        };
+        match answer.and_then(|plan| plan.map(price).transpose()) {
+            Ok(None) => self.no_plan_exists = true,
+            Ok(Some(new)) => self.best = self.best.take().filter(|old| old.1 <= new.1).or(Some(new)),
+            Err(SolverError::CannotStart(cause)) => {
+                return Err(SolverError::CannotStart(format!("{}: {cause}", self.portfolio.members[solver].name)));
+            }
+            Err(failure) => {
+                self.failures.retain(|earlier| earlier.0 != solver);
+                self.failures.push((solver, failure));
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// A plan outranks a claim that there is none, since the plan was checked.
+    pub(super) fn conclude(self, call: &Call) -> Answer<D> {
+        if self.best.is_some() || self.no_plan_exists {
+            return Ok(self.best.map(|best| best.0));
+        }
+        if call.is_called_off() {
+            return Err(SolverError::Cancelled);
+        }
+        if self
+            .failures
+            .iter()
+            .all(|(_, failure)| matches!(failure, SolverError::TimedOut { .. } | SolverError::Cancelled))
+        {
+            return Err(SolverError::timed_out());
+        }
+        let describe = |(solver, failure): &(usize, _)| format!("{}: {failure}", self.portfolio.members[*solver].name);
+        Err(SolverError::Failed(self.failures.iter().map(describe).collect::<Vec<_>>().join("; ")))
+    }
+}

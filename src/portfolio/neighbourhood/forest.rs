@@ -1,0 +1,146 @@
+//! Extremely randomised trees over all solvers' times at once, used only for who shares a leaf with whom.
+//!
+//! smartcore's forests have one output, and do not show their leaves.
+
+use rand::{RngExt, SeedableRng, seq::index};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+use std::ops::Range;
+
+const TREES: u64 = 300;
+const SMALLEST_LEAF: usize = 2;
+/// A tree sees at most this many instances, which bounds the time to train.
+const LARGEST_SAMPLE: usize = 2048;
+/// A smaller fall in squared error is rounding.
+const LEAST_GAIN: f32 = 1e-6;
+
+pub(super) struct Forest {
+    trees: Vec<Tree>,
+    instance_count: usize,
+}
+
+struct Tree {
+    /// The root comes first.
+    nodes: Vec<Node>,
+    /// The instances, with those of a leaf side by side.
+    instances: Vec<usize>,
+}
+
+enum Node {
+    Leaf(Range<usize>),
+    /// Its two children are at `low` and the place after it.
+    Split {
+        cut: Cut,
+        low: usize,
+    },
+}
+
+#[derive(Clone, Copy)]
+struct Cut {
+    column: usize,
+    threshold: f32,
+    gain: f32,
+}
+
+struct Training<'a> {
+    columns: Vec<Vec<f32>>,
+    targets: &'a [Vec<f32>],
+}
+
+impl Forest {
+    /// The forest, and the squared error that each column's splits removed.
+    pub(super) fn grow(rows: &[Vec<f64>], targets: &[Vec<f32>], seed: u64) -> (Self, Vec<f64>) {
+        let columns = (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column] as f32).collect()).collect();
+        let training = Training { columns, targets };
+        let grow = |number| {
+            let mut rng = ChaCha8Rng::seed_from_u64(seed);
+            rng.set_stream(number);
+            training.tree(&mut rng)
+        };
+        let trees: Vec<Tree> = (0..TREES).into_par_iter().map(grow).collect();
+        let mut importance = vec![0.0; rows[0].len()];
+        for node in trees.iter().flat_map(|tree| &tree.nodes) {
+            if let Node::Split { cut, .. } = node {
+                importance[cut.column] += f64::from(cut.gain);
+            }
+        }
+        (Self { trees, instance_count: rows.len() }, importance)
+    }
+
+    /// Each training instance's share of the leaves that this row falls into. They sum to 1.
+    pub(super) fn likeness(&self, row: &[f64]) -> Vec<f64> {
+        let mut weights = vec![0.0; self.instance_count];
+        for leaf in self.trees.iter().map(|tree| tree.leaf(row)) {
+            let weight = 1.0 / (leaf.len() * self.trees.len()) as f64;
+            leaf.iter().for_each(|&instance| weights[instance] += weight);
+        }
+        weights
+    }
+}
+
+impl Tree {
+    fn leaf(&self, row: &[f64]) -> &[usize] {
+        let mut place = 0;
+        loop {
+            match &self.nodes[place] {
+                Node::Leaf(range) => return &self.instances[range.clone()],
+                Node::Split { cut, low } => place = low + usize::from(row[cut.column] as f32 > cut.threshold),
+            }
+        }
+    }
+}
+
+impl Training<'_> {
+    fn tree(&self, rng: &mut ChaCha8Rng) -> Tree {
+        let mut instances = index::sample(rng, self.targets.len(), self.targets.len().min(LARGEST_SAMPLE)).into_vec();
+        let mut nodes = vec![Node::Leaf(0..instances.len())];
+        let mut place = 0;
+        while let Some(node) = nodes.get(place) {
+            if let Node::Leaf(Range { start, end }) = *node
+                && let Some(cut) = self.best_cut(&instances[start..end], rng)
+            {
+                let is_high = |&instance: &usize| self.columns[cut.column][instance] > cut.threshold;
+                instances[start..end].sort_by_key(is_high);
+                let middle = start + instances[start..end].partition_point(|instance| !is_high(instance));
+                nodes[place] = Node::Split { cut, low: nodes.len() };
+                nodes.extend([Node::Leaf(start..middle), Node::Leaf(middle..end)]);
+            }
+            place += 1;
+        }
+        Tree { nodes, instances }
+    }
+
+    /// The best of a few random cuts.
+    fn best_cut(&self, instances: &[usize], rng: &mut ChaCha8Rng) -> Option<Cut> {
+        let count = instances.len();
+        if count < 2 * SMALLEST_LEAF || self.columns.is_empty() {
+            return None;
+        }
+        let mut total = vec![0.0; self.targets[0].len()];
+        let mut low_total = total.clone();
+        self.sum(instances.iter(), &mut total);
+        let tries = (2 * self.columns.len().isqrt()).max(8);
+        let cuts = (0..tries).filter_map(|_| {
+            let column = rng.random_range(0..self.columns.len());
+            let values = &self.columns[column];
+            let widen = |(least, most): (f32, f32), &it: &usize| (least.min(values[it]), most.max(values[it]));
+            let (least, most) = instances.iter().fold((f32::MAX, f32::MIN), widen);
+            let threshold = least + (most - least) * rng.random::<f32>();
+            let low = self.sum(instances.iter().filter(|&&instance| values[instance] <= threshold), &mut low_total);
+            let share = low as f32 / count as f32;
+            let shift: f32 = low_total.iter().zip(&total).map(|(low, all)| (low - all * share).powi(2)).sum();
+            let gain = shift / (low as f32 * (1.0 - share));
+            (low.min(count - low) >= SMALLEST_LEAF && gain > LEAST_GAIN).then_some(Cut { column, threshold, gain })
+        });
+        cuts.max_by(|a, b| a.gain.total_cmp(&b.gain))
+    }
+
+    /// Sums the instances' targets into `total`, and counts them.
+    fn sum<'i>(&self, instances: impl Iterator<Item = &'i usize>, total: &mut [f32]) -> usize {
+        total.fill(0.0);
+        instances.fold(0, |count, &instance| {
+            total.iter_mut().zip(&self.targets[instance]).for_each(|(sum, target)| *sum += target);
+            count + 1
+        })
+    }
+}
