@@ -2,6 +2,8 @@
 
 #![cfg(feature = "domains")]
 
+#[cfg(feature = "portfolio")]
+mod aslib;
 mod elevators;
 mod movingai;
 mod pisinger;
