@@ -13,7 +13,7 @@ use crate::validator::{Case, Task};
 const SMALL_LAMA: Search = Search::Lama { memory_mib: 16 };
 const ENDLESS: Duration = Duration::from_secs(120);
 
-fn fast_downward(search: Search) -> FastDownward {
+pub fn fast_downward(search: Search) -> FastDownward {
     let driver = env::var_os("PLANLIB_FAST_DOWNWARD").expect("set PLANLIB_FAST_DOWNWARD: see .ci/planners");
     FastDownward::new(driver).search(search)
 }

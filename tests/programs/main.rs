@@ -3,4 +3,6 @@
 #![cfg(all(unix, feature = "domains"))]
 
 mod fast_downward;
+#[cfg(feature = "portfolio")]
+mod portfolio;
 mod validator;
