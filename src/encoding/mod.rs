@@ -1,7 +1,7 @@
 //! Values to bytes and back. No other module names bincode.
 
+mod decoder;
 mod digest;
-mod guard;
 mod list;
 mod walk;
 
@@ -9,15 +9,13 @@ use alloc::{
     string::{String, ToString},
     vec::Vec,
 };
-use bincode::{
-    config::standard,
-    error::{DecodeError, EncodeError},
-};
+use bincode::{config::standard, error::EncodeError};
 use core::marker::PhantomData;
-use serde::{Deserialize, Serialize, de::DeserializeSeed};
+use serde::{Deserialize, Serialize};
 
+use crate::limits::{MAX_DECODED_BYTES, MAX_NESTING};
+use decoder::decode_with;
 pub(crate) use digest::{content_digest, shape_digest};
-use guard::Allowance;
 use list::LimitedList;
 pub(crate) use list::at_most;
 
@@ -34,6 +32,12 @@ pub(crate) enum EncodingError {
     UnknownLength,
     #[error("the bytes hold a value that the type does not have")]
     InvalidValue,
+    #[error("the values need more than the limit of {MAX_DECODED_BYTES} bytes")]
+    TooLarge,
+    #[error("a value is nested deeper than the limit of {MAX_NESTING} levels")]
+    TooDeep,
+    #[error("a list has more elements than there are bytes")]
+    TooLong,
     #[error("{0}")]
     Refused(String),
 }
@@ -58,23 +62,11 @@ pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Encod
 }
 
 /// The length of the list that these bytes start with.
-pub(crate) fn stated_len(bytes: &[u8]) -> Option<usize> {
+pub(crate) fn stated_len(bytes: &[u8]) -> Option<u64> {
     bincode::decode_from_slice(bytes, standard()).ok().map(|(len, _)| len)
 }
 
 /// Decodes a list into an empty `Vec` that has room for it.
 pub(crate) fn decode_into<'a, T: Deserialize<'a>>(room: Vec<T>, bytes: &'a [u8]) -> Result<Vec<T>, EncodingError> {
     decode_with(LimitedList { limit: room.capacity(), room, what: "values" }, bytes)
-}
-
-fn decode_with<'a, S: DeserializeSeed<'a>>(seed: S, bytes: &'a [u8]) -> Result<S::Value, EncodingError> {
-    let allowance = Allowance::new(bytes.len());
-    match bincode::serde::seed_decode_from_slice(allowance.guard(seed), bytes, standard()) {
-        Ok((value, used)) if used == bytes.len() => Ok(value),
-        Ok((_, used)) => Err(EncodingError::LeftOver(bytes.len() - used)),
-        Err(DecodeError::UnexpectedEnd { .. }) => Err(EncodingError::CutShort),
-        Err(DecodeError::Serde(_)) => Err(EncodingError::NeedsSelfDescription),
-        Err(DecodeError::OtherString(message)) => Err(EncodingError::Refused(message)),
-        Err(_) => Err(EncodingError::InvalidValue),
-    }
 }

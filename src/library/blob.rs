@@ -59,7 +59,7 @@ pub(super) fn write(
         short_lists: Section { expanded_len: lists.len() as u32, lz4_block: &lists_block },
         plans: Section { expanded_len: plans.len() as u32, lz4_block: &plans_block },
     })?;
-    let fields = [FORMAT_VERSION, (HEADER_BYTES + body.len()) as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
+    let fields = [FORMAT_VERSION, (HEADER_BYTES + body.len()) as u32, crc32(&body)].map(u32::to_le_bytes);
     Ok([&MAGIC, fields.as_flattened(), &body].concat())
 }
 
@@ -78,9 +78,18 @@ pub(super) fn read(bytes: &[u8]) -> Result<Body<'_>, LoadError> {
         _ if bytes.len() > len as usize => {
             Err(LoadError::corrupt(format_args!("it has {} bytes, and its header says {len}", bytes.len())))
         }
-        _ if crc32fast::hash(body) != checksum => Err(LoadError::corrupt("its checksum does not match")),
+        _ if crc32(body) != checksum => Err(LoadError::corrupt("its checksum does not match")),
         _ => decode(body).map_err(LoadError::corrupt),
     }
+}
+
+#[cfg(not(target_os = "none"))]
+use crc32fast::hash as crc32;
+
+/// crc32fast's tables would take 16 KiB of a microcontroller's flash.
+#[cfg(target_os = "none")]
+fn crc32(bytes: &[u8]) -> u32 {
+    crc::Crc::<u32, crc::NoTable>::new(&crc::CRC_32_ISO_HDLC).checksum(bytes)
 }
 
 impl Body<'_> {
@@ -114,7 +123,7 @@ impl Section<'_> {
     pub(super) fn decode_plans<P: DeserializeOwned>(self, count: usize) -> Result<Vec<P>, LoadError> {
         let bytes = self.expand(MAX_DECODED_BYTES)?;
         // No two plans have the same bytes, so at most one has none.
-        if stated_len(&bytes) != Some(count) || count > bytes.len() {
+        if stated_len(&bytes) != Some(count as u64) || count > bytes.len() {
             return Err(LoadError::corrupt("the number of plans does not match the map"));
         }
         if count.saturating_mul(size_of::<P>()) > MAX_DECODED_BYTES {

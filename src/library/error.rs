@@ -1,6 +1,6 @@
 use alloc::{string::String, vec::Vec};
 
-use crate::WorldId;
+use crate::{WorldId, space::Quoted};
 
 /// Why a blob was refused.
 ///
@@ -44,7 +44,8 @@ pub enum LoadError {
     },
     /// The library's axes have other names, or another order.
     #[error(
-        "the library has other axes: expected {expected:?}, found {found:?}; pass features in its order, or rebuild it"
+        "the library has other axes: expected {}, found {}; pass features in its order, or rebuild it",
+        Quoted(&expected[..]), Quoted(&found[..])
     )]
     OtherAxes {
         /// The names that the caller gave.

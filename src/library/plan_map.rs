@@ -138,7 +138,7 @@ impl PlanMap {
                 _ => return Err(Miss::OutsideAxis { axis }),
             }
         }
-        self.index.find(found, |axis| values.feature(axis)).ok_or(Miss::NoPlanKnown)
+        self.index.find_among(found, |axis| values.feature(axis)).ok_or(Miss::NoPlanKnown)
     }
 
     /// Every region with its answer or its miss. The regions cover the space and share no point.

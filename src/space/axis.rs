@@ -1,8 +1,8 @@
-use alloc::{collections::BTreeSet, string::String, vec::Vec};
+use alloc::{collections::BinaryHeap, string::String, vec::Vec};
 use core::ops::RangeInclusive;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{AxisFault, Quantizer};
+use super::{AxisFault, Quantizer, remainder::remainder};
 use crate::{
     encoding::at_most,
     limits::{MAX_CELLS, MAX_INTEGER},
@@ -172,7 +172,7 @@ impl Axis {
             AxisKind::Periodic { min, max, .. } if value.is_finite() && !self.quantizer().accepts(value) => {
                 let turn = max - min;
                 // Remainders are exact, so taking them before the difference keeps far values accurate.
-                let offset = (value % turn - min % turn) % turn;
+                let offset = remainder(remainder(value, turn) - remainder(min, turn), turn);
                 (min + if offset < 0.0 { offset + turn } else { offset }).min(max)
             }
             _ => value,
@@ -206,9 +206,9 @@ impl Axis {
             }
             AxisKind::Choice { ref labels } => {
                 validate_cell_count(labels.len())?;
-                let mut seen = BTreeSet::new();
-                match labels.iter().find(|label| !seen.insert(label.as_str())) {
-                    Some(label) => Err(AxisFault::RepeatedLabel(label.clone())),
+                // A heap sorts in a fraction of the flash that `sort` or a `BTreeSet` takes.
+                match BinaryHeap::from_iter(labels).into_sorted_vec().windows(2).find(|pair| pair[0] == pair[1]) {
+                    Some(pair) => Err(AxisFault::RepeatedLabel(pair[0].clone())),
                     None => Ok(()),
                 }
             }

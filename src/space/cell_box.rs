@@ -1,3 +1,4 @@
+use alloc::{vec, vec::Vec};
 use smallvec::SmallVec;
 
 use super::Space;
@@ -14,8 +15,9 @@ pub(crate) struct CellBox {
 
 impl CellBox {
     pub(crate) fn whole(space: &Space) -> Self {
-        let (first, last) = space.axes().iter().map(|axis| (0, axis.cells().saturating_sub(1) as u16)).unzip();
-        Self { first, last }
+        // A `SmallVec` that grows would take a kilobyte of a microcontroller's flash.
+        let last: Vec<_> = space.axes().iter().map(|axis| axis.cells().saturating_sub(1) as u16).collect();
+        Self { first: vec![0; last.len()].into(), last: last.into() }
     }
 
     /// The number of cells along an axis.

@@ -1,5 +1,6 @@
 use alloc::string::String;
 
+use super::Quoted;
 use crate::limits::{MAX_AXES, MAX_CELLS};
 
 /// Why a [`Space`](crate::Space) cannot be used.
@@ -10,7 +11,7 @@ pub enum SpaceError {
     #[error("a space needs 1 to {MAX_AXES} axes, and this one has {0}")]
     AxisCount(usize),
     /// One axis is at fault.
-    #[error("axis {name:?} {fault}")]
+    #[error("axis {} {fault}", Quoted(name))]
     Axis {
         /// The axis's name.
         name: String,
@@ -42,7 +43,7 @@ pub enum AxisFault {
     #[error("is empty or too short for its cells; use fewer cells or a wider range")]
     TooShort,
     /// A choice axis has one label twice.
-    #[error("has the label {0:?} twice")]
+    #[error("has the label {} twice", Quoted(.0))]
     RepeatedLabel(String),
     /// The margin is negative or not finite, or the axis is not real or periodic.
     #[error("has a bad margin: a margin is finite, not negative, and on a real or periodic axis")]

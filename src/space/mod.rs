@@ -7,7 +7,9 @@ mod features;
 #[cfg(feature = "builder")]
 mod margins;
 mod quantizer;
+mod quoted;
 mod region;
+mod remainder;
 
 use alloc::vec::Vec;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -19,6 +21,7 @@ pub(crate) use cell_box::CellBox;
 pub use error::{AxisFault, SpaceError};
 pub use features::{Features, Number};
 pub(crate) use quantizer::{Quantizer, QuantizerPair};
+pub(crate) use quoted::Quoted;
 pub use region::Region;
 
 /// One value for each axis, in the axes' own units. A choice is the index of its label.

@@ -99,8 +99,9 @@ impl Index {
         if count == 2 { self.find_among(2, value) } else { self.find_among(count, value) }
     }
 
+    /// [`find`](Self::find) in half the code, for where speed does not matter.
     #[inline(always)]
-    fn find_among(&self, count: usize, value: impl Fn(usize) -> f64) -> Option<ListOffset> {
+    pub(super) fn find_among(&self, count: usize, value: impl Fn(usize) -> f64) -> Option<ListOffset> {
         if count != self.quantizers.len() {
             return None;
         }
