@@ -113,4 +113,6 @@ mod manual {
     #[cfg(unix)]
     #[doc = include_str!("../docs/long-builds.md")]
     struct LongBuilds;
+    #[doc = include_str!("../docs/embedded.md")]
+    struct Embedded;
 }

@@ -1,0 +1,54 @@
+//! The domain and its solver, which the board never needs.
+
+use planlib::{Axis, Domain, Region, Space, WorldId};
+
+use crate::robot::{AXES, CHARGERS, METRES_PER_PCT, Route, world};
+
+pub struct Charging;
+
+impl Domain for Charging {
+    type Instance = [f64; 4];
+    type Plan = Route;
+
+    fn world(&self) -> WorldId {
+        world()
+    }
+
+    fn space(&self) -> Space {
+        let [x, y, heading, battery] = AXES;
+        Space::new([
+            Axis::real(x, 0.0..=80.3, 200).with_margin(0.1),
+            Axis::real(y, -0.1..=50.0, 128).with_margin(0.1),
+            Axis::periodic(heading, 0.0..=360.0, 12),
+            Axis::int(battery, 0..=100),
+        ])
+    }
+
+    fn instance(&self, point: &[f64]) -> [f64; 4] {
+        std::array::from_fn(|axis| point[axis])
+    }
+
+    fn cost(&self, route: &Route, reading: &[f64; 4]) -> Option<f64> {
+        route.cost(reading)
+    }
+
+    /// The way is longest from one of the region's corners.
+    fn holds_over(&self, route: &Route, region: &Region) -> bool {
+        let (min, max) = (region.min(), region.max());
+        let corners = [(min[0], min[1]), (min[0], max[1]), (max[0], min[1]), (max[0], max[1])];
+        corners.iter().all(|&(x, y)| route.metres_from(x, y).is_some_and(|metres| metres <= min[3] * METRES_PER_PCT))
+    }
+}
+
+/// Tries the way from each crossing of the aisles to each charger. A metre of aisle counts as 0.7 of open floor.
+pub fn solve(reading: &[f64; 4]) -> Option<Route> {
+    let crossings = (5..80).step_by(10).flat_map(|x| (5..50).step_by(10).map(move |y| [x, y]));
+    let routes = crossings.flat_map(|[x, y]| {
+        CHARGERS.map(|[to_x, to_y]| Route {
+            waypoints: vec![[x, y], [to_x, y], [to_x, to_y]],
+            metres: 0.7 * f32::from(x.abs_diff(to_x) + y.abs_diff(to_y)),
+        })
+    });
+    let feasible = routes.filter_map(|route| Some((route.cost(reading)?, route)));
+    feasible.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, route)| route)
+}
