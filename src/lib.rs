@@ -97,6 +97,9 @@ mod manual {
     struct Command;
     #[doc = include_str!("../README.md")]
     struct Readme;
+    #[cfg(feature = "portfolio")]
+    #[doc = include_str!("../docs/portfolio.md")]
+    struct Portfolio;
     #[doc = include_str!("../docs/alternatives.md")]
     struct Alternatives;
     #[doc = include_str!("../docs/approximators.md")]
