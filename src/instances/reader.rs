@@ -10,7 +10,7 @@ pub const MAX_LINE_BYTES: usize = 1 << 16;
 /// the line that it returns.
 ///
 /// Fields are parted by commas, semicolons, tabs or spaces, and a choice is given by its label. Blank lines and lines
-/// that start with `#` are skipped. A header that names the axes sets the order of the columns.
+/// that start with `# ` are skipped. A header that names the axes sets the order of the columns.
 ///
 /// ```
 /// use planlib::{Axis, Space, domains::Instances};

@@ -39,7 +39,7 @@ struct Column<'a> {
 
 impl<'a> Syntax<'a> {
     pub(super) fn new(space: &'a Space) -> Self {
-        let takes_comments = !space.axes().iter().flat_map(labels).any(|label| label.starts_with('#'));
+        let takes_comments = !space.axes().iter().flat_map(labels).any(|label| is_comment(label));
         Self { columns: space.axes().iter().map(Column::new).collect(), header: None, takes_comments }
     }
 
@@ -47,7 +47,7 @@ impl<'a> Syntax<'a> {
     pub(super) fn parse(&mut self, line: &str) -> Result<Option<Point>, String> {
         let line = line.trim_start_matches('\u{feff}').trim();
         let is_blank = line.chars().all(|it| it == ',' || it == ';' || it.is_whitespace());
-        if is_blank || self.takes_comments && line.starts_with('#') {
+        if is_blank || self.takes_comments && is_comment(line) {
             return Ok(None);
         }
         // Values come first, since a label may be an axis's name.
@@ -115,6 +115,11 @@ impl<'a> Column<'a> {
             }
         }
     }
+}
+
+/// The mark must stand alone, or a row that starts with a spreadsheet's `#N/A` would vanish.
+fn is_comment(line: &str) -> bool {
+    line.split_whitespace().next() == Some("#")
 }
 
 fn labels(axis: &Axis) -> &[String] {

@@ -33,7 +33,7 @@ fn input_as_people_type_or_save_it_gives_the_same_answers() {
         "\n \n15;plain;;\n;;;\n15;very fragile;;\n\n",
         "\"15\",\"plain\"\n\"15\",\"very fragile\"\n",
         "[15, \"plain\"]\n(1.5e1, +1.0)\n",
-        "# cm, kind\n15,plain\n#15,plain\n15.0,very fragile\n",
+        "# cm, kind\n15,plain\n#\n15.0,very fragile\n",
         "\u{feff}cm,kind\r\n15,plain\r\n15,very fragile\r\n",
         "Kind CM\nplain 15\n\"very fragile\" 15\n",
         ",kind,note,cm\n0,plain,,15\n1,very fragile,\"to, from\",15\n",
@@ -68,6 +68,7 @@ fn a_bad_line_is_answered_with_its_fault_and_fails_the_run() {
             r#"expected a number with a decimal point and no commas for "cm", found "1,5""#,
         ),
         ("1,plain\n,1,0\n1,plain", r#"expected a number for "cm", found """#),
+        ("1,plain\n#N/A,0\n1,plain", r##"expected a number for "cm", found "#N/A""##),
         ("cm,kind\n1,0,0\n1,plain", "the header has 2 fields, and this line has 3"),
     ] {
         let shell = Shell::new();
@@ -81,8 +82,8 @@ fn a_bad_line_is_answered_with_its_fault_and_fails_the_run() {
 
 #[test]
 fn a_label_that_looks_like_a_number_or_a_comment_is_a_label() {
-    let space = Space::new([Axis::choice("gear", ["#r", "2", "4"])]);
-    let read = Instances::new(&space, &b"#r\n2\n1\n"[..]).map(|read| read.ok().map(|(_, point)| point[0]));
+    let space = Space::new([Axis::choice("gear", ["# r", "2", "4"])]);
+    let read = Instances::new(&space, &b"# r\n2\n1\n"[..]).map(|read| read.ok().map(|(_, point)| point[0]));
     assert_eq!(read.collect::<Vec<_>>(), [Some(0.0), Some(1.0), None]);
 }
 

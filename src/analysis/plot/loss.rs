@@ -103,7 +103,7 @@ impl<'a> LossPlot<'a> {
 }
 
 fn floored(loss: f64) -> f64 {
-    loss.max(LOSS_FLOOR).min(f64::MAX)
+    if loss > LOSS_FLOOR { loss.min(f64::MAX) } else { LOSS_FLOOR }
 }
 
 /// The foot, the mean and the top of an error bar.
