@@ -112,12 +112,11 @@ fn a_finite_space_that_the_proof_budget_only_just_covers() {
     assert_steady(&toy, toy.builder().proof_budget(512 * 512), 1.0);
 }
 
-/// The noise spans three cells here, and so several regions that need not list a plan in common.
+/// The noise spans three cells here, and so reaches regions that touch only at a corner.
 #[test]
 fn tours_on_whole_coordinates() {
     let tsp = Tsp::random(20, 1).unwrap();
-    let built = Builder::new(&tsp, |stop| tsp.solve(stop)).solver_calls(50).build().unwrap();
-    assert!(share_of_switches(&tsp, &built, &borders(&built), 1.0) < 0.02);
+    assert_steady(&tsp, Builder::new(&tsp, |stop| tsp.solve(stop)).solver_calls(50), 1.0);
 }
 
 #[test]
@@ -134,7 +133,7 @@ fn the_grid_robot_keeps_only_clear_paths_and_switches_less() {
     let grid = Grid::depot();
     let built =
         Builder::new(&grid, |obstacle| grid.solve(obstacle)).solver_calls(50).max_regions(4096).build().unwrap();
-    assert!(share_of_switches(&grid, &built, &borders(&built), 0.05) < 0.75);
+    assert!(share_of_switches(&grid, &built, &borders(&built), 0.05) < 0.3);
 }
 
 #[test]

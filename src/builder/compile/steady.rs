@@ -2,6 +2,8 @@
 //!
 //! A border is steady when the regions on both sides of it let a controller keep the other side's plan.
 
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 use smallvec::SmallVec;
 
 use super::{
@@ -11,14 +13,15 @@ use super::{
     tree::Leaf,
     zone::Zone,
 };
-use crate::{AxisKind, PlanId, Point, Pool, Region};
+use crate::{AxisKind, PlanId, Point, Pool, Region, sampler::random::corners, space::CellBox};
 
 /// The most plans that a region lets a controller keep, beside its answer.
-const MAX_STEADY: usize = 4;
+const MAX_STEADY: usize = 6;
 /// A plan that comes within this share of the hysteresis somewhere in a box has a border in or near the box.
 const NEAR_BORDER: f64 = 0.5;
 /// How far beyond a face to look for neighbours, in widths of the region. Noise may jump over small regions.
 const NEIGHBOUR_REACHES: [f64; 2] = [0.0, 2.0];
+const MAX_CORNERS: u32 = 4;
 
 /// The axis along which to split a box that touches a border but is too large for the plan beyond it to be kept.
 pub(super) fn unsteady_axis(job: &Job<'_>, zone: &Zone, findings: &Findings<'_>) -> Option<usize> {
@@ -58,7 +61,7 @@ pub(super) fn steady_plans(
 ) -> Plans {
     let region = job.space.region(&leaf.cells);
     let mut plans: SmallVec<[PlanId; 16]> = [answer].into_iter().collect();
-    let neighbours = NEIGHBOUR_REACHES.into_iter().flat_map(|reach| beyond_faces(job, &region, reach));
+    let neighbours = NEIGHBOUR_REACHES.into_iter().flat_map(|reach| points_beyond(job, &leaf.cells, &region, reach));
     for plan in neighbours.filter_map(|point| answer_at(&point)).chain(leaf.verdict.runners_up.iter().copied()) {
         plans.extend((!plans.contains(&plan)).then_some(plan));
     }
@@ -76,22 +79,25 @@ pub(super) fn steady_plans(
     plans.into_iter().skip(1).filter(shown).take(MAX_STEADY).collect()
 }
 
-/// A point beyond the middle of each face, `reach` widths and a cell away.
-fn beyond_faces<'a>(job: &'a Job<'_>, region: &'a Region, reach: f64) -> impl Iterator<Item = Point> + 'a {
-    let axes = job.space.axes();
-    let snap = move |axis: usize, value: f64| if axes[axis].value_count().is_some() { value.round() } else { value };
-    let centre: Point =
-        (0..axes.len()).map(|axis| snap(axis, region.min()[axis].midpoint(region.max()[axis]))).collect();
-    job.jittering_axes().flat_map(move |axis| {
+/// The points `reach` widths and a cell away: one beyond the middle of each face, and some beyond corners, since noise
+/// moves a reading along all axes at once.
+fn points_beyond(job: &Job<'_>, cells: &CellBox, region: &Region, reach: f64) -> Vec<Point> {
+    let (axes, centre) = (job.space.axes(), job.centre(cells));
+    let mut beyond = [centre.clone(), centre.clone()];
+    let mut points = Vec::new();
+    for axis in job.jittering_axes() {
         let (min, max, range) = (region.min()[axis], region.max()[axis], axes[axis].range());
-        let half_cell = (range.end() - range.start()) / f64::from(axes[axis].cells()) / 2.0;
-        let step = snap(axis, half_cell + 0.5 * f64::from(axes[axis].value_count().is_some()) + reach * (max - min));
-        [min - step, max + step].map(|value| {
+        let step = (range.end() - range.start()) / f64::from(axes[axis].cells()) / 2.0 + reach * (max - min);
+        let step = if axes[axis].value_count().is_some() { (step + 0.5).round() } else { step };
+        for (corner, value) in beyond.iter_mut().zip([min - step, max + step]) {
             let mut point = centre.clone();
-            point[axis] = value;
-            point
-        })
-    })
+            (point[axis], corner[axis]) = (value, value);
+            points.push(point);
+        }
+    }
+    let rng = &mut ChaCha8Rng::seed_from_u64(job.seed);
+    points.extend(corners(axes.len(), MAX_CORNERS, rng, |axis, upper| beyond[usize::from(upper)][axis]));
+    points
 }
 
 impl Job<'_> {
