@@ -118,4 +118,7 @@ mod manual {
     struct LongBuilds;
     #[doc = include_str!("../docs/embedded.md")]
     struct Embedded;
+    #[cfg(unix)]
+    #[doc = include_str!("../docs/elevators.md")]
+    struct Elevators;
 }
