@@ -31,7 +31,7 @@ impl Lookup {
             true => PlanMap::from_bytes(bytes).map(AnyLibrary::Other),
             false => AnyLibrary::from_bytes(bytes),
         })?;
-        let (source, input): (_, Box<dyn Read>) = match self.instances.filter(|path| path != "-") {
+        let (source, input): (_, Box<dyn Read>) = match self.instances.filter(|path| path.as_os_str() != "-") {
             Some(path) => (path.display().to_string(), Box::new(files::open(&path)?)),
             None => ("standard input".into(), Box::new(io::stdin().lock())),
         };

@@ -28,7 +28,7 @@ pub struct Plot {
 
 impl Plot {
     pub fn run(self, json: bool) -> Result<()> {
-        let output = self.output.filter(|path| path != "-");
+        let output = self.output.filter(|path| path.as_os_str() != "-");
         ensure!(!json || output.is_some(), "--json needs --output, or it would be mixed into the picture");
         output.iter().try_for_each(|output| files::check_output(output, [&self.library]))?;
         let map = files::load(&self.library, PlanMap::from_bytes)?;
