@@ -109,6 +109,10 @@ impl PlanMap {
 
     #[inline(always)]
     pub(super) fn locate(&self, instance: &(impl Features + ?Sized)) -> Result<ListOffset, Miss> {
+        // On a microcontroller, each inlined copy of the search would take over a kilobyte of flash.
+        if cfg!(all(target_os = "none", target_pointer_width = "32")) {
+            return self.locate_or_explain(instance.feature_count(), &|axis| instance.feature(axis));
+        }
         match self.index.find(instance.feature_count(), |axis| instance.feature(axis)) {
             Some(list) => Ok(list),
             None => self.locate_or_explain(instance.feature_count(), &|axis| instance.feature(axis)),

@@ -127,7 +127,9 @@ impl Axis {
     pub fn cells(&self) -> u32 {
         match self.kind {
             AxisKind::Real { cells, .. } | AxisKind::Periodic { cells, .. } => cells,
-            _ => self.value_count().unwrap_or(0).div_ceil(self.values_per_cell()) as u32,
+            // A shift, because a microcontroller has no instruction that divides 64 bits.
+            _ => (self.value_count().and_then(|count| count.checked_sub(1)))
+                .map_or(0, |last| (last >> self.values_per_cell().trailing_zeros()) as u32 + 1),
         }
     }
 

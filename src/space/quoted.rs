@@ -8,7 +8,7 @@ impl fmt::Display for Quoted<'_, String> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
         self.0.chars().try_for_each(|symbol| match symbol {
-            '"' | '\\' | ..' ' | '\u{7f}'..='\u{9f}' => symbol.escape_default().try_for_each(|part| f.write_char(part)),
+            '"' | '\\' | ..' ' | '\u{7f}'..='\u{9f}' => write!(f, "\\u{{{:x}}}", u32::from(symbol)),
             _ => f.write_char(symbol),
         })?;
         f.write_char('"')

@@ -4,7 +4,7 @@
 
 use core::{hint::black_box, panic::PanicInfo};
 use cortex_m_semihosting::{debug, hprintln};
-use firmware::{BLOB, HEAP, exit, load, start_heap};
+use firmware::{BLOB, exit, load, start_heap};
 
 /// Stands in for the sensors: x, y, heading and battery.
 const READINGS: [[f64; 4]; 4] =
@@ -14,10 +14,6 @@ const READINGS: [[f64; 4]; 4] =
 fn main() -> ! {
     start_heap();
     let library = load(BLOB).unwrap_or_else(|error| panic!("{error}"));
-    let (regions, plans) = (library.map().region_count(), library.plans().len());
-    hprintln!("blob: {} bytes, {} regions, {} plans", BLOB.len(), regions, plans);
-    hprintln!("heap in use: {} bytes", HEAP.used());
-
     for reading in black_box(&READINGS) {
         match library.lookup(reading) {
             Ok(route) => hprintln!("drive by {:?}", route.waypoints),

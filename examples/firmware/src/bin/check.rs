@@ -22,6 +22,9 @@ fn main() -> ! {
 
 fn compare_answers() {
     let library = load(BLOB).unwrap();
+    let (regions, plans) = (library.map().region_count(), library.plans().len());
+    hprintln!("blob: {} bytes, {} regions, {} plans", BLOB.len(), regions, plans);
+    hprintln!("heap in use: {} bytes", HEAP.used());
     let readings: &[[[u8; 8]; 4]] = READINGS.as_chunks().0.as_chunks().0;
     assert_eq!(readings.len(), HOST_ANSWERS.lines().count());
     let mut current = None;
