@@ -177,7 +177,7 @@ impl<'a, D: Domain> Comparison<'a, D> {
                     loss,
                     lookup_seconds: seconds_each,
                     solver_calls: report.solver_calls,
-                    repair_calls: if entry.repairs { report.repair_calls } else { 0 },
+                    repair_calls: report.repair_calls,
                     plans: report.plans,
                     regions: report.regions,
                     bytes: report.bytes,

@@ -13,6 +13,7 @@ use crate::{
     sampler::{
         Calls, DomainPlans, SolverCalls, Threads,
         random::{PointKey, Stream, point_key, seed_for, stream, uniform_point},
+        recorded_point,
     },
     solver::Infallible,
 };
@@ -116,12 +117,7 @@ impl<'a, D: Domain> Survey<'a, D> {
     fn points(&self, space: &Space) -> Result<Vec<Point>, BuildError> {
         if let Some(recorded) = &self.recorded {
             BuildError::require(!recorded.is_empty(), "recorded", "at least one instance")?;
-            let inside = |given: &Point| {
-                let point: Point = space.axes().iter().zip(given).map(|(axis, &value)| axis.wrap(value)).collect();
-                let fits = given.len() == point.len() && space.contains(&point);
-                fits.then_some(point).ok_or_else(|| BuildError::PointOutsideSpace(given.to_vec()))
-            };
-            return recorded.iter().map(inside).collect();
+            return recorded.iter().map(|given| recorded_point(space, given)).collect();
         }
         let allowed = (1..=MAX_POINTS).contains(&self.max_points);
         BuildError::require(allowed, "max_points", &format!("from 1 to {MAX_POINTS}"))?;

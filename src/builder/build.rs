@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use super::{
-    Budget, Builder, RecentCalls, Report, SamplingEnd, audit,
+    Budget, Builder, CompileEnd, RecentCalls, Report, SamplingEnd, audit,
     clock::{Clock, Limits},
-    compile::{Compiled, Haste, Inputs, Settings, compile},
+    compile::{Compiled, Inputs, Settings, compile},
     report::first_failure,
 };
 use crate::{
@@ -68,7 +68,7 @@ impl<D: Domain> Builder<'_, D> {
         };
         let fitted = self.approximator.fit(&mut sampler).and_then(|policy| require_plans(&sampler).map(|()| policy));
         let sampling_end = SamplingEnd::of(&sampler, &self.limits);
-        let recent_calls = RecentCalls::of(sampler.samples(), sampler.pool(), warm_plans);
+        let recent_calls = RecentCalls::of(sampler.samples(), sampler.pool(), &sampler.log.repaired);
         let Sampler { log, rng, .. } = sampler;
         if let (Err(BuildError::SolverKeepsFailing { .. } | BuildError::NoPlans { .. }), Some(journal)) =
             (&fitted, &mut calls.journal)
@@ -81,11 +81,25 @@ impl<D: Domain> Builder<'_, D> {
 
         calls.monitor.enter(Stage::Compiling, audit_points.len());
         let settings = &self.compile_settings();
-        let inputs =
-            Inputs { world, space: &space, focus: &focus, policy: &*policy, settings, seed: self.seed, log: &log };
-        let haste =
-            Haste { is_late: &clock.compile_alarm(), will_do: &|compiled| self.require_coverage(compiled).is_ok() };
-        let (mut compiled, compile_end) = compile(&inputs, &haste, &mut calls.calls.plans, &threads)?;
+        let is_late = &clock.compile_alarm();
+        let inputs = Inputs {
+            world,
+            space: &space,
+            focus: &focus,
+            policy: &*policy,
+            settings,
+            seed: self.seed,
+            log: &log,
+            is_late,
+        };
+        let will_do = |compiled: &Compiled<D::Plan>| self.require_coverage(compiled).is_ok();
+        let (mut compiled, compile_end) = compile(&inputs, &will_do, &mut calls.calls.plans, &threads)?;
+        let bytes_suffice = compile_end != CompileEnd::ByteLimit || will_do(&compiled);
+        BuildError::require(
+            bytes_suffice,
+            "max_bytes",
+            "more: a library of that size answers less than min_coverage asks for",
+        )?;
         self.require_coverage(&compiled)?;
         let (plans_found, samples) = (calls.plans().len(), log.samples.clone());
 
@@ -125,7 +139,7 @@ impl<D: Domain> Builder<'_, D> {
             journal_damage: calls.journal.map_or(0, |journal| journal.damaged_bytes),
             warm_plans,
             recent_calls,
-            repair_calls: log.repair_calls + compiled.repair_calls,
+            repair_calls: calls.calls.plans.repair_calls(),
             plans_found,
             plans: library.plans().len(),
             regions: library.map().region_count(),

@@ -1,6 +1,6 @@
 use std::{collections::HashSet, fmt, time::Duration};
 
-use crate::{Audit, Outcome, PlanId, Pool, Sample, SolverError, sampler::ROUNDING};
+use crate::{Audit, Outcome, PlanId, Point, Pool, Sample, SolverError, sampler::ROUNDING};
 
 /// What a build did. It prints as a short table.
 ///
@@ -38,7 +38,7 @@ pub struct Report {
     pub samples: Vec<Sample>,
     /// Whether more calls would help: how the last quarter of them fared.
     pub recent_calls: RecentCalls,
-    /// Calls to [`Domain::repair`](crate::Domain::repair).
+    /// Calls to [`Domain::repair`](crate::Domain::repair), or 0 if it never returned a plan.
     pub repair_calls: usize,
     /// Distinct plans from the solver, `repair` and a warm start.
     pub plans_found: usize,
@@ -81,10 +81,11 @@ pub struct RecentCalls {
 }
 
 impl RecentCalls {
-    pub(super) fn of(samples: &[Sample], pool: Pool<'_>, warm_plans: usize) -> Self {
-        let start = samples.len() - samples.len().div_ceil(4);
+    pub(super) fn of(samples: &[Sample], pool: Pool<'_>, repaired: &[(PlanId, Point)]) -> Self {
+        const MAX_CALLS: usize = 256;
+        let start = samples.len() - samples.len().div_ceil(4).min(MAX_CALLS);
         let mut seen: HashSet<PlanId> = samples[..start].iter().filter_map(|sample| sample.outcome.plan()).collect();
-        seen.extend(pool.ids().take(warm_plans));
+        seen.extend(repaired.iter().map(|(plan, _)| plan));
         let improved = samples[start..].iter().filter(|Sample { point, outcome }| {
             outcome.priced().filter(|&(plan, _)| seen.insert(plan)).is_some_and(|(plan, cost)| {
                 let earlier: Vec<PlanId> = pool.ids().take(plan.index()).collect();

@@ -7,9 +7,13 @@ use crate::{
     BuildError, Domain, Point, Space,
     sampler::{
         Focus,
-        random::{Stream, stream},
+        random::{Stream, stream, uniform_point},
+        recorded_point,
     },
 };
+
+/// Random points that are tried for one that a rule admits.
+const MAX_TRIALS: usize = 1 << 17;
 
 impl<D: Domain> Builder<'_, D> {
     /// The distribution that the build learns from, and the points that its audit will use.
@@ -18,10 +22,7 @@ impl<D: Domain> Builder<'_, D> {
         let rule = self.rule.as_deref();
         let mut recorded = Vec::new();
         for instance in self.recorded.iter().flatten() {
-            let point: Point = space.axes().iter().zip(instance).map(|(axis, &value)| axis.wrap(value)).collect();
-            if instance.len() != point.len() || !space.contains(&point) {
-                return Err(BuildError::PointOutsideSpace(instance.to_vec()));
-            }
+            let point = recorded_point(space, instance)?;
             recorded.extend(rule.is_none_or(|rule| rule(&point)).then_some(point));
         }
         if self.recorded.is_some() {
@@ -34,8 +35,15 @@ impl<D: Domain> Builder<'_, D> {
         recorded.shuffle(&mut stream(self.seed, Stream::HoldOut));
         let mut audited = recorded.split_off(recorded.len().saturating_sub(self.audit_calls));
         let hints = if rule.is_some() { self.domain.landmarks() } else { Vec::new() };
-        let focus = Focus::new(space, recorded, rule, hints, &mut stream(self.seed, Stream::Focus))?;
-        audited.resize_with(self.audit_calls, || focus.draw(space, &mut rng));
+        let focus = Focus::new(space, recorded, rule, hints.clone(), &mut stream(self.seed, Stream::Focus))?;
+        let admitted = || (0..MAX_TRIALS).map(|_| uniform_point(space, &mut rng)).find(|point| focus.admits(point));
+        audited.extend(std::iter::from_fn(admitted).take(self.audit_calls - audited.len()));
+        if audited.len() < self.audit_calls {
+            // The rule is known only by a walk, whose points the build is fitted to. The audit needs another.
+            let hints = hints.into_iter().chain(focus.points.first().map(|point| point.to_vec())).collect();
+            let unseen = Focus::new(space, Vec::new(), rule, hints, &mut rng)?;
+            audited.resize_with(self.audit_calls, || unseen.draw(space, &mut rng));
+        }
         Ok((focus, audited))
     }
 }

@@ -30,15 +30,18 @@ impl<P: Serialize + DeserializeOwned> Stored<P> {
 pub(crate) struct Interner<P> {
     plans: Vec<P>,
     ids: HashMap<Vec<u8>, PlanId>,
+    /// The size of all plans together.
+    pub(crate) bytes: usize,
 }
 
 impl<P> Interner<P> {
     pub(crate) fn new() -> Self {
-        Self { plans: Vec::new(), ids: HashMap::new() }
+        Self { plans: Vec::new(), ids: HashMap::new(), bytes: 0 }
     }
 
     pub(crate) fn intern(&mut self, stored: Stored<P>) -> PlanId {
-        *self.ids.entry(stored.bytes).or_insert_with(|| {
+        *self.ids.entry(stored.bytes).or_insert_with_key(|bytes| {
+            self.bytes += bytes.len();
             self.plans.push(stored.plan);
             PlanId(self.plans.len() as u32 - 1)
         })

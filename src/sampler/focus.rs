@@ -18,6 +18,7 @@ const RULE_SAMPLE: usize = 1 << 16;
 /// A rule that admits this many of those is broad: its points can be drawn by trial.
 const BROAD_RULE_HITS: usize = RULE_SAMPLE / 64;
 const WALK_STEPS: usize = 1 << 21;
+const WALK_FINDS: usize = 4 * RULE_SAMPLE;
 
 /// The weight of the unseen, counted in points: how much is left for the space around the known points.
 const UNSEEN_WEIGHT: f64 = 2.0;
@@ -80,14 +81,24 @@ impl<'a> Focus<'a> {
     }
 }
 
+/// A recorded instance as a point of the space, with each periodic value moved into its range.
+pub(crate) fn recorded_point(space: &Space, given: &[f64]) -> Result<Point, BuildError> {
+    let point: Point = space.axes().iter().zip(given).map(|(axis, &value)| axis.wrap(value)).collect();
+    let fits = given.len() == point.len() && space.contains(&point);
+    fits.then_some(point).ok_or_else(|| BuildError::PointOutsideSpace(given.to_vec()))
+}
+
 /// Explores a rule that random points almost never meet, by changing one or two axes at a time.
 fn walk(space: &Space, rule: &Rule<'_>, starts: Vec<Point>, rng: &mut ChaCha8Rng) -> Vec<Point> {
     let mut seen = HashSet::new();
     let mut found = Vec::new();
-    let steps = WALK_STEPS / starts.len();
+    let (steps, finds) = (WALK_STEPS / starts.len(), WALK_FINDS / starts.len());
     for mut point in starts {
-        let mut next = point.clone();
+        let (mut next, enough) = (point.clone(), found.len() + finds.max(1));
         for _ in 0..steps {
+            if found.len() == enough {
+                break;
+            }
             if rule(&next) {
                 point = next;
                 if seen.insert(point_key(&point)) {

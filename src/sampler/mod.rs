@@ -21,7 +21,7 @@ use std::{
 
 pub(crate) use calls::{Calls, SolverCalls};
 pub use error::BuildError;
-pub(crate) use focus::{Focus, Rule};
+pub(crate) use focus::{Focus, Rule, recorded_point};
 pub(crate) use journal::Journal;
 pub use journal::JournalError;
 #[cfg(feature = "testkit")]
@@ -64,7 +64,6 @@ pub struct Sampler<'a> {
 pub(crate) struct Log {
     pub(crate) samples: Vec<Sample>,
     by_point: HashMap<PointKey, usize>,
-    pub(crate) repair_calls: usize,
     /// Each plan that `repair` or a warm start added to the pool, with a point that it suits.
     pub(crate) repaired: Vec<(PlanId, Point)>,
 }
@@ -194,6 +193,7 @@ impl<'a> Sampler<'a> {
 
     /// Runs [`Domain::repair`](crate::Domain::repair) on each plan for its point, side by side and at no cost to
     /// the budget. A result enters the pool, and is returned with its cost, only if it is better at that point.
+    /// Once the pool holds 8 MiB of plans, nothing more is repaired.
     pub fn repair(&mut self, jobs: &[(PlanId, Point)]) -> Result<Vec<Option<(PlanId, f64)>>, BuildError> {
         self.require_inside(jobs.iter().map(|(_, point)| point.as_slice()))?;
         if self.is_stopped() {
@@ -202,7 +202,6 @@ impl<'a> Sampler<'a> {
         let mut next_new = self.pool().len();
         let repairs = jobs.iter().map(|&(plan, ref point)| Repair { plan, point: point.clone(), rival: plan });
         let repaired = self.calls.plans_mut().repair(&repairs.collect::<Vec<_>>(), self.threads)?;
-        self.log.repair_calls += jobs.len();
         for (result, (_, point)) in repaired.iter().zip(jobs) {
             if let Some((plan, _)) = result.filter(|(plan, _)| plan.index() == next_new) {
                 self.log.repaired.push((plan, point.clone()));

@@ -6,6 +6,7 @@ use super::{BuildError, Threads};
 use crate::{
     Domain, PlanId, Point, Region,
     library::interner::{Interner, Stored},
+    limits::MAX_DECODED_BYTES,
 };
 
 /// Costs that differ by less than this share are equal but for rounding.
@@ -13,6 +14,10 @@ pub(crate) const ROUNDING: f64 = 1e-12;
 
 /// `normalize` and serde may move a cost by this share, since they may reorder its sums.
 pub(crate) const REORDERING: f64 = 1e-9;
+
+/// Repair may make a new plan for every point. It stops at a pool of this size, which a blob can hold even where each
+/// byte decodes to a word.
+const MAX_BYTES_BY_REPAIR: usize = MAX_DECODED_BYTES / 16;
 
 /// A domain and its pool of plans.
 pub(crate) trait Plans: Sync {
@@ -54,11 +59,24 @@ pub(crate) struct DomainPlans<'a, D: Domain> {
     interner: Interner<D::Plan>,
     /// Policies cannot return errors, so the first bad cost waits here for the build's next check.
     bad_cost: OnceLock<(f64, Vec<f64>)>,
+    repair_calls: usize,
+    has_repair: OnceLock<()>,
 }
 
 impl<'a, D: Domain> DomainPlans<'a, D> {
     pub(crate) fn new(domain: &'a D) -> Self {
-        Self { domain, interner: Interner::new(), bad_cost: OnceLock::new() }
+        Self {
+            domain,
+            interner: Interner::new(),
+            bad_cost: OnceLock::new(),
+            repair_calls: 0,
+            has_repair: OnceLock::new(),
+        }
+    }
+
+    /// 0 if `repair` never returned a plan, as when the domain has none.
+    pub(crate) fn repair_calls(&self) -> usize {
+        self.has_repair.get().map_or(0, |()| self.repair_calls)
     }
 
     pub(crate) fn plan(&self, id: PlanId) -> &D::Plan {
@@ -129,9 +147,14 @@ impl<D: Domain> Plans for DomainPlans<'_, D> {
     }
 
     fn repair(&mut self, jobs: &[Repair], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError> {
+        if self.interner.bytes >= MAX_BYTES_BY_REPAIR {
+            return Ok(vec![None; jobs.len()]);
+        }
+        self.repair_calls += jobs.len();
         let repaired = threads.try_map(jobs, |Repair { plan, point, rival }| {
             let (plan, instance) = (self.plan(*plan), self.domain.instance(point));
             let Some(repaired) = self.domain.repair(plan, &instance) else { return Ok(None) };
+            self.has_repair.get_or_init(|| ());
             let rival = self.cost(self.plan(*rival), &instance, point);
             let limit = rival.map_or(f64::INFINITY, |cost| cost - ROUNDING * cost.abs());
             self.check(repaired, &instance, point, limit)

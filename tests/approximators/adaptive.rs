@@ -1,12 +1,15 @@
 //! What sets `Adaptive` apart. The laws that it shares with the others are in laws.rs.
 
 use planlib::{
-    Approximator, Axis, Builder, Domain, Outcome, Point, Region, Space, WorldId,
+    Approximator, Axis, Builder, Outcome,
     analysis::{Survey, WithoutRepair},
     approx::{Adaptive, Sss},
 };
 
-use crate::support::toy::Toy;
+use crate::support::{
+    toy::Toy,
+    toys::{reach, stay, unit_cube},
+};
 
 fn square() -> [Axis; 2] {
     ["x", "y"].map(|name| Axis::int(name, 0..=59))
@@ -81,44 +84,12 @@ fn a_penalty_of_the_greatest_float_does_no_harm() {
     assert_eq!([0, 30, 59].map(|x| library.lookup(&[x, 7])), [Ok(&10), Ok(&30), Ok(&50)]);
 }
 
-/// A plan is a point, and repair moves it to the instance: each repair makes a plan that was never seen before.
-struct Reach(usize);
-
-impl Domain for Reach {
-    type Instance = Point;
-    type Plan = Vec<f64>;
-
-    fn world(&self) -> WorldId {
-        WorldId::new("reach/1", &())
-    }
-
-    fn space(&self) -> Space {
-        Space::new((0..self.0).map(|axis| Axis::real(format!("x{axis}"), 0.0..=1.0, 1000)))
-    }
-
-    fn instance(&self, point: &[f64]) -> Point {
-        point.into()
-    }
-
-    fn cost(&self, plan: &Vec<f64>, at: &Point) -> Option<f64> {
-        Some(1.0 + plan.iter().zip(at).map(|(from, to)| (from - to).powi(2)).sum::<f64>())
-    }
-
-    fn holds_over(&self, _: &Vec<f64>, _: &Region) -> bool {
-        true
-    }
-
-    fn repair(&self, _: &Vec<f64>, at: &Point) -> Option<Vec<f64>> {
-        Some(at.to_vec())
-    }
-}
-
 #[test]
 fn repair_gives_each_region_a_plan_near_its_middle() {
     // With 32 slices of each of two axes and a plan at each middle, the mean squared distance is 2 / (12 * 32²).
     // With 10^30 cells, one cut of each of ten axes leaves 10 / (12 * 2²).
     for (axes, ideal) in [(2, 2.0 / (12.0 * 1024.0)), (10, 10.0 / 48.0)] {
-        let (domain, solve) = (Reach(axes), |at: &Point| Some(at.to_vec()));
+        let (domain, solve) = (reach(unit_cube(axes)), stay);
         let reference = Survey::new(&domain, solve).max_points(300).run().unwrap();
         let repaired = Builder::new(&domain, solve).solver_calls(4).max_regions(1024).build().unwrap();
         let loss = reference.measure_library(&repaired.library).loss.mean;
@@ -126,6 +97,35 @@ fn repair_gives_each_region_a_plan_near_its_middle() {
         assert_eq!(repaired.report.solver_calls, 4);
 
         let plain = Builder::new(&WithoutRepair(&domain), solve).solver_calls(4).max_regions(64).build().unwrap();
-        assert_eq!(plain.report.plans_found, 4);
+        assert_eq!((plain.report.plans_found, plain.report.repair_calls), (4, 0));
     }
+}
+
+#[test]
+fn repair_goes_on_until_each_point_of_a_small_space_is_served() {
+    let axes = ["x", "y"].map(|name| Axis::int(name, 0..=35));
+    let mut domain = Toy::new(axes, [], |plan: &Vec<f64>, at| (plan == at).then_some(1.0));
+    domain.repair = |at| Some(at.to_vec());
+    let library = Builder::new(&domain, stay).solver_calls(4).build().unwrap().library;
+    assert_eq!(domain.space.points().filter(|at| library.lookup(at).is_err()).count(), 0);
+}
+
+#[test]
+fn repair_stops_before_the_plans_outgrow_a_blob() {
+    let cost = |(x, _): &(f64, String), at: &[f64]| Some(1.0 + (x - at[0]).abs());
+    let mut domain = Toy::new(unit_cube(1), [], cost).holding(|_, _| true);
+    domain.repair = |at| Some((at[0], "-".repeat(1 << 18)));
+    // A plan for each of the 1,000 cells would take 256 MiB.
+    let report = Builder::new(&domain, |at| (domain.repair)(at)).solver_calls(2).build().unwrap().report;
+    assert!((30..100).contains(&report.plans_found) && report.coverage > 0.999, "{report}");
+}
+
+#[test]
+fn the_two_ends_of_a_periodic_axis_are_not_both_solved() {
+    let joints = ["hip", "knee"].map(|name| Axis::periodic(name, 0.0..=360.0, 72));
+    let near = |(a, b): (&f64, &f64)| !(120.0..240.0).contains(&(a - b).abs());
+    let domain = Toy::new(joints, [], move |plan: &Vec<f64>, at| plan.iter().zip(at).all(near).then_some(1.0));
+    let built = Builder::new(&domain, stay).solver_calls(60).max_regions(4).checked_at_run_time().build().unwrap();
+    let at_rest = built.report.samples.iter().filter(|call| call.point.iter().all(|angle| angle % 360.0 == 0.0));
+    assert_eq!(at_rest.count(), 1);
 }

@@ -75,3 +75,17 @@ fn failed_calls_and_points_without_a_plan_are_no_trials() {
     let audit = toy.builder().solver_calls(450).audit(400).build().unwrap().report.audit.unwrap();
     assert!(solvable < 0.6 && (f64::from(audit.misses.trials) / 400.0 - solvable).abs() < 0.08, "{solvable}: {audit}");
 }
+
+#[test]
+fn a_narrow_rule_is_audited_at_points_that_the_build_never_saw() {
+    use crate::support::toys::{reach, stay};
+    let toy = reach(["x", "y"].map(|name| planlib::Axis::real(name, -50.0..=50.0, 10_000)));
+    let builder = planlib::Builder::new(&toy, stay).only_where(|at| (at[0].hypot(at[1]) - 40.0).abs() < 0.01);
+    let library = builder.solver_calls(210).audit(200).hysteresis(0.0).max_regions(600).build().unwrap().library;
+    let ring = (0..2000).map(|step| f64::from(step) * std::f64::consts::TAU / 2000.0);
+    let good = ring
+        .map(|turn| [40.0 * turn.cos(), 40.0 * turn.sin()])
+        .filter(|at| library.lookup(at).is_ok_and(|plan| toy.cost_at(plan, at).is_some_and(|cost| cost <= 1.01)));
+    let (bad, audit) = (1.0 - good.count() as f64 / 2000.0, library.audit().unwrap());
+    assert!(bad > 0.2 && bad <= audit.misses.upper_bound + audit.poor_answers.upper_bound, "{bad}: {audit}");
+}

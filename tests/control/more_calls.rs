@@ -40,3 +40,11 @@ fn it_says_more_while_more_calls_gain_much_and_stops_once_they_gain_nothing() {
 fn it_is_silent_once_every_point_is_solved() {
     assert!(!depots(5).builder().build().unwrap().report.to_string().contains("more calls"));
 }
+
+#[test]
+fn a_plan_that_repair_had_found_is_no_find() {
+    let mut toy = crate::support::toys::reach(crate::support::toys::grid(40));
+    toy.repair = |at| Some(at.iter().map(|value| (value / 4.0).floor() * 4.0 + 1.5).collect());
+    let report = planlib::Builder::new(&toy, |at| (toy.repair)(at)).solver_calls(24).build().unwrap().report;
+    assert_eq!((report.plans_found, report.recent_calls.improved), (100, 0));
+}

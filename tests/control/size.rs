@@ -97,3 +97,9 @@ fn too_few_bytes_are_refused_with_a_number_that_would_do() {
         assert!(toy.builder().audit(audit).max_bytes(least).build().unwrap().report.bytes <= least);
     }
 }
+
+#[test]
+fn bytes_too_few_for_the_coverage_are_named_as_the_cause() {
+    let error = refusal(sites(64, 12.0).builder().max_bytes(10));
+    assert_mentions(error, &["max_bytes"]);
+}

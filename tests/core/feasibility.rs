@@ -158,3 +158,37 @@ fn a_library_checked_at_run_time_answers_through_lookup_best_alone() {
         assert_eq!(best.ok().copied(), domain.solve(&cm), "{cm:?}");
     }
 }
+
+#[test]
+fn a_policy_that_claims_to_choose_the_cheapest_plan_is_not_believed() {
+    use planlib::{Approximator, BuildError, PlanId, Policy, Pool, Sampler, approx::Aim};
+    struct First;
+    impl Policy for First {
+        fn choose(&self, _: &[f64], pool: &Pool<'_>) -> Option<PlanId> {
+            pool.ids().next()
+        }
+        fn aim(&self) -> Aim {
+            Aim::Cheapest
+        }
+    }
+    impl Approximator for First {
+        fn name(&self) -> &str {
+            "First"
+        }
+        fn fit(&self, sampler: &mut Sampler<'_>) -> Result<Box<dyn Policy>, BuildError> {
+            sampler.solve_random(3).map(|()| Box::new(Self) as _)
+        }
+    }
+    let domain = Toy::new(toys::grid(120), [0], |_: &u8, at| (at != [37.0, 61.0]).then_some(1.0));
+    let library = domain.builder().approximator(First).build().unwrap().library;
+    assert!(library.lookup(&[37, 61]).is_err() && library.lookup(&[37, 62]).is_ok());
+}
+
+#[test]
+fn regions_that_are_joined_keep_the_proofs_of_their_parts() {
+    // Only boxes of up to 2,500 points can be proven, and one plan wins over far more than that.
+    let domain = toys::depots(1024);
+    let builder = domain.builder().approximator(planlib::approx::Sss::default()).solver_calls(2);
+    let built = builder.only_where(|at| at[0] < 128.0).proof_budget(960_000).max_regions(96).build().unwrap();
+    assert!(built.report.coverage > 0.99, "{}", built.report);
+}

@@ -15,6 +15,7 @@ pub struct Toy<P> {
     pub world: WorldId,
     pub plans: Vec<P>,
     pub normalize: fn(P) -> P,
+    pub repair: fn(&[f64]) -> Option<P>,
     cost: Box<Cost<P>>,
     holds_over: Box<Proof<P>>,
 }
@@ -31,6 +32,7 @@ impl<P: Plan> Toy<P> {
             world: WorldId::new("toy/1", &()),
             plans: plans.into_iter().collect(),
             normalize: |plan| plan,
+            repair: |_| None,
             cost: Box::new(cost),
             holds_over: Box::new(|_, _| false),
         }
@@ -81,6 +83,10 @@ impl<P: Plan> Domain for Toy<P> {
 
     fn holds_over(&self, plan: &P, region: &Region) -> bool {
         (self.holds_over)(plan, region)
+    }
+
+    fn repair(&self, _: &P, point: &Point) -> Option<P> {
+        (self.repair)(point)
     }
 
     fn normalize(&self, plan: P) -> P {

@@ -29,3 +29,20 @@ pub fn one_plan_a_point<P: Plan + PartialEq>(plans: Vec<P>) -> Toy<P> {
     let axis = Axis::int("x", 0..=plans.len() as i64 - 1);
     Toy::new([axis], plans.clone(), move |plan, at| Some(if *plan == plans[at[0] as usize] { 1.0 } else { 2.0 }))
 }
+
+/// A plan is a point, and costs 1 more than its squared distance. Repair moves it to the instance, so each repair
+/// makes a plan that was never seen before. Its solver is [`stay`].
+pub fn reach(axes: impl IntoIterator<Item = Axis>) -> Toy<Vec<f64>> {
+    let cost = |plan: &Vec<f64>, at: &[f64]| Some(1.0 + plan.iter().zip(at).map(|(a, b)| (a - b).powi(2)).sum::<f64>());
+    let mut toy = Toy::new(axes, [], cost).holding(|_, _| true);
+    toy.repair = |at| Some(at.to_vec());
+    toy
+}
+
+pub fn stay(at: &planlib::Point) -> Option<Vec<f64>> {
+    Some(at.to_vec())
+}
+
+pub fn unit_cube(axes: usize) -> impl Iterator<Item = Axis> {
+    (0..axes).map(|axis| Axis::real(format!("x{axis}"), 0.0..=1.0, 1000))
+}

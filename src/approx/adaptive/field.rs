@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::metric::Metric;
 use crate::{
-    PlanId, Point, Sampler,
+    Axis, AxisKind, PlanId, Point, Sampler,
     sampler::random::{PointKey, corners, point_key},
 };
 
@@ -40,7 +40,7 @@ impl Field {
     pub(super) fn new(sampler: &mut Sampler<'_>) -> Self {
         let mut weighted = weighted_points(sampler);
         let (axes, uniform) = (sampler.space().axes(), sampler.is_uniform());
-        let end = |axis: usize, upper: bool| axes[axis].at_fraction(upper.into());
+        let end = |axis: usize, upper: bool| end_of(&axes[axis], upper);
         let corners: Vec<Point> = corners(axes.len(), MAX_CORNERS, sampler.rng(), end).filter(|_| uniform).collect();
         let solved = sampler.samples().iter().map(|sample| &sample.point);
         weighted.extend(corners.iter().chain(solved).map(|point| (point.clone(), 0.0)));
@@ -74,7 +74,7 @@ impl Field {
         let pool = sampler.pool();
         let plans: Vec<PlanId> = pool.ids().skip(self.plans_seen).collect();
         self.plans_seen = pool.len();
-        if plans.is_empty() {
+        if plans.is_empty() || sampler.is_stopped() {
             return HashMap::new();
         }
         let firsts: Vec<Site> = self.sites().step_by(POINTS_PER_JOB).collect();
@@ -102,6 +102,12 @@ impl Field {
     }
 }
 
+/// The two ends of a periodic axis are one place, so half a turn stands in for the upper one.
+fn end_of(axis: &Axis, upper: bool) -> f64 {
+    let far = if matches!(axis.kind(), AxisKind::Periodic { .. }) { 0.5 } else { 1.0 };
+    axis.at_fraction(if upper { far } else { 0.0 })
+}
+
 fn weighted_points(sampler: &mut Sampler<'_>) -> Vec<(Point, f32)> {
     let (space, uniform) = (sampler.space(), sampler.is_uniform());
     if uniform && space.point_count().is_some_and(|count| count <= MAX_WHOLE_SPACE) {
@@ -116,7 +122,7 @@ fn weighted_points(sampler: &mut Sampler<'_>) -> Vec<(Point, f32)> {
         }
         for (value, axis) in point.iter_mut().zip(space.axes()) {
             if sampler.rng().random() {
-                *value = axis.at_fraction(f64::from(sampler.rng().random::<bool>()));
+                *value = end_of(axis, sampler.rng().random());
             }
         }
         (point, WEIGHT_ON_A_FACE)

@@ -14,6 +14,7 @@ const PASSES: usize = 2;
 const FIRST_CHUNK: usize = 32;
 const MAX_CHUNK: usize = 2048;
 /// Every plan is costed over the whole field, so repair may add only so many at first, and so many for each call.
+/// Misses are repaired all the same.
 const FIRST_PLANS: usize = 1024;
 const PLANS_PER_CALL: usize = 8;
 
@@ -51,13 +52,14 @@ impl Growth {
             let mut sites: Vec<Site> = field.sites().collect();
             sites.sort_by_key(|&site| field.best[site].is_some());
             let mut sites = sites.into_iter();
-            while sites.len() > 0 && self.plans_added < allowed {
+            while sites.as_slice().first().is_some_and(|&site| self.plans_added < allowed || field.best[site].is_none())
+            {
                 let untried = sites.by_ref().filter_map(|site| {
                     let best = field.best[site].map(|(plan, _)| plan);
                     let from = best.or_else(|| vicinity.nearest_plan(site)).unwrap_or(first_plan);
                     (self.tried[site] != Some(from)).then(|| (site, (from, field.points[site].clone())))
                 });
-                let size = chunk.min(allowed - self.plans_added).max(FIRST_CHUNK);
+                let size = chunk.min(allowed.saturating_sub(self.plans_added)).max(FIRST_CHUNK);
                 let (repaired_sites, jobs): (Vec<Site>, Vec<(PlanId, Point)>) = untried.take(size).unzip();
                 let plans_before = sampler.pool().len();
                 for ((site, (from, _)), result) in repaired_sites.into_iter().zip(&jobs).zip(sampler.repair(&jobs)?) {

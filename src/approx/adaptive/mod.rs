@@ -25,7 +25,7 @@ use vicinity::Vicinity;
 /// 2. Elsewhere it estimates each point's regret from the solved points nearby, and calls where most regret would go.
 ///    How far each sign of regret can be trusted on this domain is learnt from what earlier calls gained.
 /// 3. Between batches, [`Domain::repair`](crate::Domain::repair) grows the pool at no cost to the budget. If that ever
-///    helps, compile goes on repairing in the regions that it makes.
+///    helps, compile goes on repairing in the regions that it makes, unless the space is small and repair has run dry.
 ///
 /// It learns between batches, which start small. To keep many threads busy, set
 /// [`Builder::batch_size`](crate::Builder::batch_size).

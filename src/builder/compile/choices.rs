@@ -1,6 +1,6 @@
 //! The plan that each point should get.
 
-use super::{Job, lattice};
+use super::{Job, job::points_per_round, lattice};
 use crate::{PlanId, Point, Pool, Region, Sample, sampler::Threads};
 
 /// Cost calls that listing may take for each region that the library may have.
@@ -8,8 +8,8 @@ const LISTING_CALLS_PER_REGION: u128 = 2048;
 /// However small the pool, a point counts as this many calls.
 const LEAST_CALLS_PER_POINT: usize = 32;
 const MAX_LISTED_POINTS: u128 = 1 << 24;
-/// Points that are listed at a time, which bounds the memory beside the list.
-const POINTS_PER_ROUND: usize = 1 << 16;
+/// Where repair has made this many plans, it has probably more to give, which only a compile without a list can take.
+const MAX_REPAIRED_PLANS: usize = 1000;
 
 /// The choice at every point of a space that is small enough to list. With it, compile is exact.
 pub(super) struct Choices {
@@ -18,8 +18,11 @@ pub(super) struct Choices {
 }
 
 impl Choices {
-    /// Lists the space, unless the work would be out of proportion to the library's size.
+    /// Lists the space, unless the work would be out of proportion to the library's size, or time runs out.
     pub(super) fn list(job: &Job<'_>, pool: Pool<'_>, threads: &Threads) -> Option<Self> {
+        if job.repairs() && pool.len() > job.samples.len() + MAX_REPAIRED_PLANS {
+            return None;
+        }
         let count = job.space.point_count().filter(|&count| count <= MAX_LISTED_POINTS)?;
         let regions = job.settings.max_regions.max(super::DEFAULT_MAX_REGIONS) as u128;
         if count * pool.len().max(LEAST_CALLS_PER_POINT) as u128 > LISTING_CALLS_PER_REGION * regions {
@@ -28,14 +31,13 @@ impl Choices {
         let mut choices = Self { bounds: job.space.bounds(), plans: Vec::with_capacity(count as usize) };
         let mut points = job.space.points();
         while choices.plans.len() < count as usize {
-            let round: Vec<Point> = points.by_ref().take(POINTS_PER_ROUND).collect();
+            if (job.is_late)() {
+                return None;
+            }
+            let round: Vec<Point> = points.by_ref().take(points_per_round(pool)).collect();
             choices.plans.extend(threads.map(&round, |point| {
-                let chosen = job.policy.choose(point, &pool).filter(|plan| plan.index() < pool.len());
-                match chosen {
-                    _ if job.wants_cheapest() => chosen,
-                    Some(plan) if pool.cost(plan, point).is_some() => chosen,
-                    _ => pool.cheapest(point),
-                }
+                let feasible = |&plan: &PlanId| pool.cost(plan, point).is_some();
+                job.choice(pool, point).filter(feasible).or_else(|| pool.cheapest(point))
             }));
         }
         for Sample { point, outcome } in job.samples {

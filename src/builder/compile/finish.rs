@@ -21,7 +21,6 @@ pub(crate) struct Compiled<P> {
     pub(crate) covered: f64,
     /// The share where some plan is feasible.
     pub(crate) servable: f64,
-    pub(crate) repair_calls: usize,
 }
 
 /// The library of the tree's first `split_count` splits.
@@ -64,17 +63,17 @@ pub(super) fn finish<D: Domain>(
         library: PlanLibrary { map, plans: kept.into_iter().map(|id| plans.plan(id).clone()).collect() },
         covered: covered / total,
         servable: servable / total,
-        repair_calls: tree.repair_calls,
     })
 }
 
 /// A region's answer if it can be proven, or else the next plan that can.
-fn proven_answer(job: &Job<'_>, pool: Pool<'_>, Leaf { cells, verdict }: &Leaf) -> Option<PlanId> {
-    if !job.settings.proves || verdict.answer.is_some() && verdict.answer == verdict.proven {
+fn proven_answer(job: &Job<'_>, pool: Pool<'_>, Leaf { cells, verdict, unproven }: &Leaf) -> Option<PlanId> {
+    let holds = |plan| unproven.iter().all(|part| job.proves(pool, plan, &job.space.region(part)));
+    if !job.settings.proves || verdict.answer.is_some_and(holds) {
         return verdict.answer;
     }
     let region = job.space.region(cells);
-    let mut listed = verdict.answer.iter().chain(&verdict.runners_up).copied();
+    let mut listed = verdict.runners_up.iter().copied();
     listed.find(|&plan| job.proves(pool, plan, &region)).or(verdict.proven).or_else(|| {
         let earliest = pool.ids().take(if verdict.servable > 0.0 { MAX_RESCUE_PLANS } else { 0 });
         let holding: Vec<PlanId> = earliest.filter(|&plan| job.vouched_for(pool, plan, &region)).collect();

@@ -11,6 +11,12 @@ use crate::{
 
 pub(crate) const DEFAULT_MAX_REGIONS: usize = 1 << 16;
 
+/// How many points to try the whole pool at, between looks at the clock.
+pub(super) fn points_per_round(pool: Pool<'_>) -> usize {
+    const COST_CALLS: usize = 1 << 16;
+    COST_CALLS.div_ceil(pool.len().max(1))
+}
+
 #[derive(Clone)]
 pub(crate) struct Settings {
     pub(crate) max_regions: usize,
@@ -57,6 +63,7 @@ pub(super) struct Job<'a> {
     pub(super) policy: &'a dyn Policy,
     pub(super) settings: Settings,
     pub(super) seed: u64,
+    pub(super) is_late: &'a (dyn Fn() -> bool + Sync),
     pub(super) samples: &'a [Sample],
     pub(super) anchors: Vec<Anchor<'a>>,
     pub(super) choices: Option<Choices>,
@@ -78,11 +85,13 @@ pub(crate) struct Inputs<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) seed: u64,
     pub(crate) log: &'a Log,
+    /// Whether the time for compiling is up.
+    pub(crate) is_late: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl<'a> Job<'a> {
     pub(super) fn new(inputs: &Inputs<'a>, pool: Pool<'_>, threads: &Threads) -> Self {
-        let &Inputs { world, space, focus, policy, settings, seed, log } = inputs;
+        let &Inputs { world, space, focus, policy, settings, seed, log, is_late } = inputs;
         let solved = log.samples.iter().filter_map(|sample| Some((sample.outcome.priced()?, &sample.point)));
         let mut job = Self {
             world,
@@ -91,6 +100,7 @@ impl<'a> Job<'a> {
             policy,
             settings: Settings { max_regions: settings.max_regions.min(MAX_REGIONS), ..settings.clone() },
             seed,
+            is_late,
             samples: &log.samples,
             anchors: Vec::new(),
             choices: None,

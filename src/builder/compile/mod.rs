@@ -27,7 +27,7 @@ use tree::Tree;
 
 use super::CompileEnd;
 use crate::{
-    BuildError, Domain, Pool,
+    BuildError, Domain, Pool, SaveError,
     sampler::{DomainPlans, Plans, Threads},
 };
 
@@ -35,30 +35,26 @@ use crate::{
 const MAX_SPLITS_PER_REGION: usize = 4;
 /// A library within this share of a size limit is full.
 const FULL: f64 = 0.98;
+/// With a limit on bytes, the library is weighed at this many splits, and again each time that they double.
+const FIRST_WEIGHING: usize = 256;
 
-/// What makes a compile end early.
-pub(crate) struct Haste<'a, P> {
-    pub(crate) is_late: &'a (dyn Fn() -> bool + Sync),
-    /// Whether the build would accept a library. A late library is better than none.
-    pub(crate) will_do: &'a dyn Fn(&Compiled<P>) -> bool,
-}
-
+/// `will_do` says whether the build would accept a library that time has cut short. A late library is better than none.
 pub(crate) fn compile<D: Domain>(
     inputs: &Inputs<'_>,
-    haste: &Haste<'_, D::Plan>,
+    will_do: &dyn Fn(&Compiled<D::Plan>) -> bool,
     plans: &mut DomainPlans<'_, D>,
     threads: &Threads,
 ) -> Result<(Compiled<D::Plan>, CompileEnd), BuildError> {
     let job = Job::new(inputs, Pool(plans), threads);
     let mut tree = Tree::new(&job, Pool(plans));
-    let max_regions = job.settings.max_regions;
-    let mut split_count = max_regions - 1;
+    let max_regions = regions_worth_making(&job, plans, threads, &mut tree)?;
+    let mut split_count = tree.split_count().max(max_regions - 1);
     let mut end = CompileEnd::RegionLimit;
     let (mut next_try, mut hasty) = (0, None);
     let mut fitting = loop {
-        tree.grow(&job, plans, threads, split_count, &|splits| splits >= next_try && (haste.is_late)())?;
+        tree.grow(&job, plans, threads, split_count, &|splits| splits >= next_try && (job.is_late)())?;
         if tree.split_count() < split_count && !tree.is_complete() {
-            hasty = Some(finish(&job, plans, threads, &tree, tree.split_count())?).filter(haste.will_do);
+            hasty = Some(finish(&job, plans, threads, &tree, tree.split_count())?).filter(will_do);
             next_try = 2 * tree.split_count() + 1;
             if hasty.is_none() {
                 continue;
@@ -82,21 +78,54 @@ pub(crate) fn compile<D: Domain>(
         }
         split_count += ((max_regions - regions) * split_count / regions).clamp(1 + split_count / 64, split_count);
     };
-    if let Some(max_bytes) = job.settings.max_bytes {
+    if job.settings.max_bytes.is_some() {
         let all = fitting;
-        let bytes = |splits| Ok(finish(&job, plans, threads, &tree, splits)?.library.to_bytes()?.len());
-        fitting = longest_prefix(all, |splits| bytes(splits).map(|bytes: usize| bytes as f64 / max_bytes as f64))?;
+        fitting = longest_prefix(all, |splits| share_of_max_bytes(&job, plans, threads, &tree, splits))?;
         if fitting < all {
             end = CompileEnd::ByteLimit;
         }
     }
     if hasty.is_none() {
-        tree.repair_calls += scout::scout(&job, plans, threads)?;
+        scout::scout(&job, plans, threads)?;
     }
     let ready = hasty.filter(|_| fitting == tree.split_count());
     let compiled = ready.map_or_else(|| finish(&job, plans, threads, &tree, fitting), Ok)?;
     plans.check_costs()?;
     Ok((compiled, end))
+}
+
+/// The limit on regions, or fewer if the tree is grown and found to pass the limit on bytes sooner.
+fn regions_worth_making<D: Domain>(
+    job: &Job<'_>,
+    plans: &mut DomainPlans<'_, D>,
+    threads: &Threads,
+    tree: &mut Tree,
+) -> Result<usize, BuildError> {
+    let (max_regions, mut weighing) = (job.settings.max_regions, FIRST_WEIGHING);
+    while job.settings.max_bytes.is_some() && weighing < max_regions {
+        tree.grow(job, plans, threads, max_regions - 1, &|splits| splits >= weighing || (job.is_late)())?;
+        if tree.split_count() < weighing {
+            break;
+        }
+        if share_of_max_bytes(job, plans, threads, tree, tree.split_count())? > 1.0 {
+            return Ok(tree.partition(job, tree.split_count()).leaves.len());
+        }
+        weighing *= 2;
+    }
+    Ok(max_regions)
+}
+
+fn share_of_max_bytes<D: Domain>(
+    job: &Job<'_>,
+    plans: &DomainPlans<'_, D>,
+    threads: &Threads,
+    tree: &Tree,
+    splits: usize,
+) -> Result<f64, BuildError> {
+    match finish(job, plans, threads, tree, splits)?.library.to_bytes() {
+        Err(SaveError::TooLarge(_)) => Ok(f64::INFINITY),
+        blob => Ok(blob?.len() as f64 / job.settings.max_bytes.unwrap_or(usize::MAX) as f64),
+    }
 }
 
 /// About the most splits, up to `all`, at which `fullness` is at most 1; or 0 if there are none.

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::Job;
+use super::{Job, job::points_per_round};
 use crate::{
     PlanId, Point, Pool,
     sampler::{
@@ -24,16 +24,17 @@ pub(super) fn cover(job: &Job<'_>, pool: Pool<'_>, threads: &Threads) -> Vec<Pla
         drawn.chain(job.samples.iter().map(|sample| sample.point.clone())).collect()
     };
     let plans: Vec<PlanId> = pool.ids().collect();
-    let serving = threads.map(&points, |point| {
+    let serving = |point: &Point| {
         let mut costs = vec![0.0; plans.len()];
         pool.costs(&plans, point, &mut costs);
         let chosen = job.choice(pool, point).map(|plan| costs[plan.index()]).filter(|cost| cost.is_finite());
         let target = chosen.unwrap_or_else(|| costs.iter().copied().fold(f64::INFINITY, f64::min));
         let serves = |plan: &PlanId| target.is_finite() && job.excess(costs[plan.index()], target) == 0.0;
         plans.iter().copied().filter(serves).collect::<Vec<_>>()
-    });
+    };
     let mut served = vec![Vec::new(); plans.len()];
-    for (point, plans) in serving.into_iter().enumerate() {
+    let rounds = points.chunks(points_per_round(pool)).take_while(|_| !(job.is_late)());
+    for (point, plans) in rounds.flat_map(|round| threads.map(round, serving)).enumerate() {
         plans.iter().for_each(|plan| served[plan.index()].push(point as u32));
     }
     greedy_cover(&served, points.len()).into_iter().map(|set| plans[set]).collect()

@@ -22,14 +22,12 @@ const REPAIRS: usize = 4;
 const DRAWS: usize = 256;
 
 /// Repairs the most unlike plans where they are infeasible, and goes on from the most unlike of the old and the new.
-/// Returns the number of repairs.
-pub(super) fn scout(job: &Job<'_>, plans: &mut dyn Plans, threads: &Threads) -> Result<usize, BuildError> {
+pub(super) fn scout(job: &Job<'_>, plans: &mut dyn Plans, threads: &Threads) -> Result<(), BuildError> {
     if job.policy.aim() != Aim::CheapestWithRepair || job.reduces() || !job.lists_unlike_plans(Pool(plans)) {
-        return Ok(0);
+        return Ok(());
     }
     let mut rng = stream(job.seed, Stream::Scouting);
     let mut scouts = sample_of_pool(job, Pool(plans));
-    let mut repair_calls = 0;
     for _ in 0..ROUNDS {
         let pool = Pool(plans);
         scouts = spread(pool, &scouts);
@@ -42,12 +40,11 @@ pub(super) fn scout(job: &Job<'_>, plans: &mut dyn Plans, threads: &Threads) -> 
                 rival: plan,
             }));
         }
-        repair_calls += jobs.len();
         let known = pool.len();
         scouts.extend(plans.repair(&jobs, threads)?.into_iter().flatten().map(|(plan, _)| plan));
-        if plans.len() == known {
+        if plans.len() == known || (job.is_late)() {
             break;
         }
     }
-    Ok(repair_calls)
+    Ok(())
 }

@@ -37,7 +37,6 @@ pub(super) struct Tree {
     nodes: Vec<Node>,
     /// Regrets are not negative, so their bits order as they do.
     queue: BinaryHeap<(u64, Reverse<usize>)>,
-    pub(super) repair_calls: usize,
 }
 
 /// A finished box.
@@ -45,6 +44,8 @@ pub(super) struct Tree {
 pub(super) struct Leaf {
     pub(super) cells: CellBox,
     pub(super) verdict: Verdict,
+    /// The parts over which the answer has yet to be proven. Each is small enough for that, and their union may not be.
+    pub(super) unproven: Vec<CellBox>,
 }
 
 /// Regions and the splits that make them, both in preorder.
@@ -107,7 +108,7 @@ impl Tree {
 
     /// Adds what repair makes for each box to its candidates.
     fn repair(
-        &mut self,
+        &self,
         job: &Job<'_>,
         plans: &mut dyn Plans,
         threads: &Threads,
@@ -123,7 +124,6 @@ impl Tree {
         });
         let counts: Vec<usize> = by_box.iter().map(Vec::len).collect();
         let repairs: Vec<Repair> = by_box.into_iter().flatten().collect();
-        self.repair_calls += repairs.len();
         let mut repaired = plans.repair(&repairs, threads)?.into_iter();
         for ((_, split), count) in round.iter_mut().zip(counts) {
             let (known, zone) = (split.zone.candidates.len(), &mut split.zone);
@@ -163,7 +163,9 @@ impl Tree {
         let Node { verdict, halves, .. } = &self.nodes[node];
         let split = halves.filter(|&(_, lower)| lower < node_count);
         let Some(((axis, lower), boxes)) = split.and_then(|split| Some((split, cells.halves(split.0.into())?))) else {
-            return partition.push(Leaf { cells, verdict: verdict.clone() });
+            let unproven =
+                Vec::from_iter(verdict.answer.filter(|_| verdict.answer != verdict.proven).map(|_| cells.clone()));
+            return partition.push(Leaf { cells, verdict: verdict.clone(), unproven });
         };
         let start = partition.splits.len();
         partition.splits.push(axis);
@@ -206,7 +208,7 @@ impl Partition {
             servable: lower.servable + upper.servable,
         };
         self.splits.truncate(start);
-        self.leaves.truncate(self.leaves.len() - 2);
-        self.push(Leaf { cells, verdict });
+        let unproven = self.leaves.drain(self.leaves.len() - 2..).flat_map(|half| half.unproven).collect();
+        self.push(Leaf { cells, verdict, unproven });
     }
 }
