@@ -66,8 +66,9 @@ impl<D: Domain> Builder<'_, D> {
             batch_size: self.batch_size,
             log,
         };
-        let fitted = self.approximator.fit(&mut sampler).and_then(|policy| require_plans(&sampler).map(|()| policy));
+        let fitted = self.approximator.fit(&mut sampler);
         let sampling_end = SamplingEnd::of(&sampler, &self.limits);
+        let fitted = fitted.and_then(|policy| require_plans(&sampler, sampling_end).map(|()| policy));
         let recent_calls = RecentCalls::of(sampler.samples(), sampler.pool(), &sampler.log.repaired);
         let Sampler { log, rng, .. } = sampler;
         if let (Err(BuildError::SolverKeepsFailing { .. } | BuildError::NoPlans { .. }), Some(journal)) =
@@ -233,16 +234,19 @@ impl Tally {
     }
 }
 
-fn require_plans(sampler: &Sampler<'_>) -> Result<(), BuildError> {
+fn require_plans(sampler: &Sampler<'_>, end: SamplingEnd) -> Result<(), BuildError> {
     sampler.calls.plans().check_costs()?;
-    if !sampler.pool().is_empty() {
-        return Ok(());
-    }
-    if sampler.is_stopped() {
-        return Err(BuildError::StoppedWithoutPlans);
-    }
+    let was_stopped = matches!(end, SamplingEnd::Cancelled | SamplingEnd::TimeLimit);
     let samples = sampler.samples();
     let Tally { unsolvable, failed } = Tally::of(samples);
+    if !sampler.pool().is_empty() {
+        // A warm start's plans must not hide a solver that never works.
+        let first = first_failure(samples).filter(|_| failed == samples.len() && !was_stopped).cloned();
+        return first.map_or(Ok(()), |first| Err(BuildError::SolverKeepsFailing { calls: failed, first }));
+    }
+    if was_stopped {
+        return Err(BuildError::StoppedWithoutPlans);
+    }
     Err(BuildError::NoPlans {
         calls: samples.len(),
         unsolvable,
@@ -254,6 +258,7 @@ fn require_plans(sampler: &Sampler<'_>) -> Result<(), BuildError> {
 impl SamplingEnd {
     fn of(sampler: &Sampler<'_>, limits: &Limits) -> Self {
         match sampler.unspent() {
+            _ if sampler.calls.has_outage() => Self::SolverUnavailable,
             _ if sampler.is_stopped() && limits.cancellation.is_cancelled() => Self::Cancelled,
             _ if sampler.is_stopped() => Self::TimeLimit,
             0 if sampler.space().point_count() == Some(sampler.samples().len() as u128) => Self::SpaceSolved,

@@ -14,7 +14,8 @@ impl<'a, D: Domain> Builder<'a, D> {
         Self { journal: Some(path.into()), ..self }
     }
 
-    /// Calls the solver again where the journal holds a crash, a time-out or another failure.
+    /// Calls the solver again where the journal holds a crash, a time-out, a plan that `cost` rejects or another
+    /// failure.
     pub fn retry_failures(self) -> Self {
         Self { retries_failures: true, ..self }
     }
@@ -42,6 +43,9 @@ impl<'a, D: Domain> Builder<'a, D> {
     }
 
     /// The build fails as soon as its first `calls` solver calls have all failed. The default is 10.
+    ///
+    /// Later on, as many calls in a row that are lost or find the solver unavailable
+    /// [end the sampling](crate::SamplingEnd::SolverUnavailable).
     pub fn give_up_after(self, calls: usize) -> Self {
         Self { give_up_after: calls, ..self }
     }

@@ -110,6 +110,9 @@ pub enum SamplingEnd {
     TimeLimit,
     /// The build was [cancelled](crate::Builder::cancellation).
     Cancelled,
+    /// [`give_up_after`](crate::Builder::give_up_after) calls in a row were [lost](SolverError::Lost) or found the
+    /// solver [unavailable](SolverError::Unavailable). The last [`samples`](Report::samples) give the cause.
+    SolverUnavailable,
 }
 
 /// Why a build stopped splitting regions.
@@ -142,6 +145,7 @@ impl fmt::Display for SamplingEnd {
             Self::ApproximatorDone => "the approximator was done",
             Self::TimeLimit => "time ran out",
             Self::Cancelled => "the build was cancelled",
+            Self::SolverUnavailable => "the solver became unavailable",
         })
     }
 }
@@ -164,6 +168,13 @@ impl fmt::Display for Report {
         writeln!(f, " ({} without a plan, {} failed)", self.unsolvable_calls, self.failed_calls)?;
         if let Some(failure) = first_failure(&self.samples) {
             writeln!(f, "first failure {failure}")?;
+        }
+        let last_mishap = self.samples.iter().rev().find_map(|sample| match &sample.outcome {
+            Outcome::Failed(failure) if failure.is_mishap() => Some(failure),
+            _ => None,
+        });
+        if let (SamplingEnd::SolverUnavailable, Some(cause)) = (self.sampling_end, last_mishap) {
+            writeln!(f, "ended early   {cause}")?;
         }
         if self.replayed_calls > 0 {
             writeln!(f, "journal       answered {} of the calls", self.replayed_calls)?;

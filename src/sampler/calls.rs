@@ -14,8 +14,12 @@ pub(crate) trait Calls: Sync {
     fn plans_mut(&mut self) -> &mut dyn Plans;
     /// Calls the solver at each point. Plans enter the pool in the order of the points.
     fn solve(&mut self, points: &[Point], threads: &Threads) -> Result<Vec<Outcome>, BuildError>;
-    /// Whether a time limit or a cancellation has ended the calls.
+    /// Whether a time limit, a cancellation or an outage has ended the calls.
     fn is_stopped(&self) -> bool {
+        false
+    }
+    /// Whether too many calls in a row have met a fault of the machine or the cluster.
+    fn has_outage(&self) -> bool {
         false
     }
 }

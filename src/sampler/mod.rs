@@ -85,8 +85,8 @@ impl<'a> Sampler<'a> {
         if self.is_stopped() { 0 } else { self.unspent() }
     }
 
-    /// Whether the build's time limit or a cancellation has come. The approximator should then return at once, with
-    /// a policy from what it has. [`solve`](Self::solve) and [`repair`](Self::repair) do no more work.
+    /// Whether the build's time limit, a cancellation or a solver's outage has come. The approximator should then return
+    /// at once, with a policy from what it has. [`solve`](Self::solve) and [`repair`](Self::repair) do no more work.
     pub fn is_stopped(&self) -> bool {
         self.calls.is_stopped()
     }

@@ -1,8 +1,11 @@
-//! Counts a build's calls as they end, for the user and to notice a solver that never works.
+//! Counts a build's calls as they end, for the user and to notice a solver that never works or has stopped working.
 
 use std::{
     collections::BTreeMap,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
@@ -49,6 +52,7 @@ pub(crate) struct Monitor<'a> {
     started: Instant,
     time_limit: Option<Duration>,
     give_up_after: usize,
+    has_outage: AtomicBool,
     state: Mutex<State<'a>>,
 }
 
@@ -57,6 +61,8 @@ struct State<'a> {
     listener: Option<Listener<'a>>,
     /// By place in the build's order of calls, so that threads do not change the verdict.
     first_failures: BTreeMap<usize, SolverError>,
+    /// In the order in which calls end, without those that the journal answers.
+    mishaps_in_a_row: usize,
 }
 
 impl<'a> Monitor<'a> {
@@ -66,8 +72,13 @@ impl<'a> Monitor<'a> {
         give_up_after: usize,
         listener: Option<Listener<'a>>,
     ) -> Self {
-        let state = Mutex::new(State { progress: Progress::default(), listener, first_failures: BTreeMap::new() });
-        Self { started, time_limit, give_up_after, state }
+        let state = Mutex::new(State {
+            progress: Progress::default(),
+            listener,
+            first_failures: BTreeMap::new(),
+            mishaps_in_a_row: 0,
+        });
+        Self { started, time_limit, give_up_after, has_outage: AtomicBool::new(false), state }
     }
 
     pub(crate) fn enter(&self, stage: Stage, calls_to_come: usize) {
@@ -81,6 +92,10 @@ impl<'a> Monitor<'a> {
         self.state().progress.replayed_calls
     }
 
+    pub(super) fn has_outage(&self) -> bool {
+        self.has_outage.load(Relaxed)
+    }
+
     pub(super) fn calls_done(&self) -> usize {
         self.state().progress.calls_done
     }
@@ -91,6 +106,11 @@ impl<'a> Monitor<'a> {
         state.progress.calls_done += 1;
         state.progress.replayed_calls += usize::from(replayed);
         state.progress.failed_calls += usize::from(failure.is_some());
+        if !replayed {
+            let is_mishap = failure.is_some_and(SolverError::is_mishap);
+            state.mishaps_in_a_row = if is_mishap { state.mishaps_in_a_row + 1 } else { 0 };
+            self.has_outage.fetch_or(state.mishaps_in_a_row >= self.give_up_after, Relaxed);
+        }
         self.tell(&mut state);
         let early = failure.filter(|&failure| place < self.give_up_after && *failure != SolverError::Cancelled);
         state.first_failures.extend(early.map(|failure| (place, failure.clone())));

@@ -23,7 +23,11 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
     }
 
     fn is_stopped(&self) -> bool {
-        self.stop.cancelled()
+        self.stop.cancelled() || self.has_outage()
+    }
+
+    fn has_outage(&self) -> bool {
+        self.monitor.has_outage()
     }
 
     fn solve(&mut self, points: &[Point], threads: &Threads) -> Result<Vec<Outcome>, BuildError> {
@@ -31,27 +35,32 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
         let (stop, calls_before) = (self.stop.clone().with_cancellation(abort.clone()), monitor.calls_done());
         let ask = |calls: &SolverCalls<'_, D>, index: usize, instance: &D::Instance| {
             let (point, seed) = (&points[index], calls.seed_at(&points[index]));
-            let is_infeasible = |answer: &Answer<D::Plan>| matches!(answer, Ok(Some(plan)) if calls.plans.domain.cost(plan, instance).is_none());
-            // A recorded plan can only have become infeasible because `cost` has changed.
-            if let Some(answer) = journal.and_then(|it| it.recall(point, seed)).filter(|it| !is_infeasible(it)) {
+            let checked = |answer: Answer<D::Plan>| match answer {
+                Ok(Some(plan)) if calls.plans.domain.cost(&plan, instance).is_none() => {
+                    Err(SolverError::InfeasiblePlan)
+                }
+                answer => answer,
+            };
+            if let Some(answer) = journal.and_then(|it| it.recall(point, seed, checked)) {
                 monitor.count(calls_before + index, answer.as_ref().err(), true)?;
                 return Ok(Some(answer));
             }
-            if stop.cancelled() {
+            if stop.cancelled() || monitor.has_outage() {
                 return Ok(None);
             }
             let call = stop.unasked(seed);
-            let mut answer = calls.call(instance, &call)?;
-            if is_infeasible(&answer) {
-                answer = Err(SolverError::InfeasiblePlan);
-            }
-            // The journal holds what the solver would say again: not a hurried answer, nor a cluster's mishap.
-            if call.was_cut_short() {
-                let kept = answer.ok().flatten().filter(|_| self.keeps_hurried_plans);
-                answer = kept.map(Some).ok_or(SolverError::Cancelled);
-            } else if !matches!(answer, Err(SolverError::Lost { .. } | SolverError::Cancelled)) {
-                journal.map_or(Ok(()), |journal| journal.record(point, call.seed_if_asked(), &answer))?;
-            }
+            let answer = calls.call(instance, &call)?;
+            // The journal holds what the solver would say again: not a hurried answer, nor a mishap.
+            let answer = if call.was_cut_short() {
+                let kept = checked(answer).ok().flatten().filter(|_| self.keeps_hurried_plans);
+                kept.map(Some).ok_or(SolverError::Cancelled)
+            } else {
+                // It is written before `cost` sees it, so that a fault in `cost` loses none of the solver's work.
+                if !answer.as_ref().is_err_and(|failure| failure.is_mishap() || *failure == SolverError::Cancelled) {
+                    journal.map_or(Ok(()), |journal| journal.record(point, call.seed_if_asked(), &answer))?;
+                }
+                checked(answer)
+            };
             monitor.count(calls_before + index, answer.as_ref().err(), false)?;
             Ok(Some(answer))
         };

@@ -42,6 +42,9 @@ pub enum SolverError {
     /// The solver cannot run at all, as when its program is missing. It stops a build at once.
     #[error("the solver cannot be started: {0}")]
     CannotStart(String),
+    /// A fault that may pass, such as a full disk, kept the solver from running. A journal does not record it.
+    #[error("the solver is unavailable: {0}")]
+    Unavailable(String),
 }
 
 impl SolverError {
@@ -53,6 +56,11 @@ impl SolverError {
     /// A time-out of a solver that has no standard error.
     pub fn timed_out() -> Self {
         Self::TimedOut { stderr: String::new() }
+    }
+
+    /// Whether the machine or the cluster failed, which says nothing of the solver or the instance.
+    pub(crate) fn is_mishap(&self) -> bool {
+        matches!(self, Self::Lost { .. } | Self::Unavailable(_))
     }
 }
 

@@ -147,3 +147,32 @@ fn a_narrowed_call_still_ends_with_the_original() {
     assert!(second.cancelled());
     assert!(Call::new(0).within(Duration::ZERO).within(Duration::from_secs(600)).within(Duration::MAX).cancelled());
 }
+
+#[test]
+fn a_killed_program_keeps_its_plan_and_any_signal_can_be_given_a_meaning() {
+    assert_eq!(run(&script("echo 40; kill -s KILL $$")), Ok(Some(40)));
+    assert_mentions(run(&script("echo 40; kill -s USR2 $$")).unwrap_err(), &["crashed", "SIGUSR2"]);
+    for launcher in [None, Some("env")] {
+        let run = |signal, meaning, code| {
+            let solver = script(&format!("echo 40; kill -s {signal} $$")).launcher(launcher);
+            run(&solver.exit_codes(meaning, [128 + code]))
+        };
+        assert_eq!(run("USR2", Exit::GaveUp, libc::SIGUSR2), Ok(Some(40)));
+        assert_eq!(run("TERM", Exit::NoPlan, libc::SIGTERM), Ok(None));
+        assert!(matches!(run("KILL", Exit::Crashed, libc::SIGKILL), Err(SolverError::Crashed { .. })));
+    }
+}
+
+#[cfg(feature = "domains")]
+#[test]
+fn fast_downward_has_given_up_when_its_search_is_killed() {
+    use planlib::domains::elevators::{Elevators, Experiment, FastDownward};
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let driver = folder.path().join("driver");
+    fs::write(&driver, "#!/bin/sh\nexit 247\n").unwrap();
+    fs::set_permissions(&driver, fs::Permissions::from_mode(0o700)).unwrap();
+    let elevators = Elevators::thesis(Experiment::TwelveFloors);
+    let answer = FastDownward::new(driver).planner().run(elevators.building(), &Call::new(0));
+    assert_mentions(answer.unwrap_err(), &["gave up", "247"]);
+}

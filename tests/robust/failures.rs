@@ -66,3 +66,23 @@ fn one_answer_among_the_first_calls_keeps_the_build_going() {
     assert_eq!(build(3).unwrap().report.failed_calls, 29);
     assert!(matches!(build(4), Err(BuildError::SolverKeepsFailing { calls: 4, .. })));
 }
+
+#[test]
+fn a_warm_start_does_not_hide_a_solver_that_never_works() {
+    let toy = parcels(Axis::int("cm", 1..=80));
+    let builder = || {
+        let broken = Fallible::new(|_: &Point| Err("no licence"));
+        Builder::with_solver(&toy, broken).warm_plans([80]).solver_calls(5).threads(1)
+    };
+    let error = refusal(builder());
+    assert!(matches!(error, BuildError::SolverKeepsFailing { calls: 5, .. }), "{error}");
+    assert_mentions(error, &["no licence"]);
+
+    let switch = planlib::Cancellation::new();
+    let stopped = builder().cancellation(switch.clone()).on_progress(|progress| {
+        if progress.calls_done == 2 {
+            switch.cancel();
+        }
+    });
+    assert_eq!(stopped.build().unwrap().report.failed_calls, 2);
+}

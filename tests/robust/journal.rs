@@ -6,6 +6,7 @@ use planlib::{
 };
 use std::{
     fs,
+    panic::{AssertUnwindSafe, catch_unwind},
     path::Path,
     sync::{
         Mutex,
@@ -203,4 +204,33 @@ fn a_plan_past_the_record_limit_stops_the_build_but_an_endless_message_does_not(
         let report = builder(Ok(MAX_JOURNAL_RECORD_BYTES - 64)).build().unwrap().report;
         assert_eq!((report.replayed_calls, report.failed_calls), (replayed, 0));
     }
+}
+
+#[test]
+fn a_fault_in_cost_loses_none_of_the_solvers_work() {
+    type Cost = fn(&u32, &[f64]) -> Option<f64>;
+    let (right, picky): (Cost, Cost) = (|_, _| Some(1.0), |&size, _| (size > 3).then_some(1.0));
+    let (rejecting, panicking): (Cost, Cost) = (|_, _| None, |_, _| panic!("not written yet"));
+    let (file, calls) = (tempfile::NamedTempFile::new().unwrap(), AtomicUsize::new(0));
+    // The solver's calls, and the failed calls of a build that succeeds.
+    let build = |cost: Cost, retries: bool| {
+        let toy = Toy::new([Axis::int("cm", 1..=8)], [], cost);
+        let builder = Builder::new(&toy, |cm| {
+            calls.fetch_add(1, Relaxed);
+            Some(cm[0] as u32)
+        });
+        let builder = builder.approximator(approx::Sss::default()).solver_calls(8).threads(1).journal(file.path());
+        let builder = if retries { builder.retry_failures() } else { builder };
+        let built = catch_unwind(AssertUnwindSafe(|| builder.build().ok())).ok().flatten();
+        (calls.swap(0, Relaxed), built.map(|built| built.report.failed_calls))
+    };
+    assert_eq!(build(panicking, false), (1, None));
+    assert_eq!(build(picky, false), (7, Some(3)));
+    assert_eq!(build(picky, false), (0, Some(3)));
+    assert_eq!(build(picky, true), (3, Some(3)));
+    assert_eq!(build(right, false), (0, Some(0)));
+    // After a build without plans, either `cost` or the solver may have been mended.
+    fs::write(&file, "").unwrap();
+    assert_eq!([build(rejecting, false), build(rejecting, false)], [(8, None); 2]);
+    assert_eq!(build(right, false), (0, Some(0)));
 }

@@ -31,7 +31,8 @@ fn the_exit_code_is_the_jobs_own() {
     let run = |text| run(&script(text).launcher(launcher(r#""$@"; exit 0"#)).exit_codes(Exit::NoPlan, [10]));
     assert_eq!(run("exit 10"), Ok(None));
     assert_mentions(run("echo 40; exit 3").unwrap_err(), &["crashed", "exit status: 3"]);
-    assert!(matches!(run("echo 40; kill -s KILL $$"), Err(SolverError::Lost { attempts: 3, .. })));
+    assert!(matches!(run("echo 40; kill -s TERM $$"), Err(SolverError::Lost { attempts: 3, .. })));
+    assert!(matches!(run("kill -s KILL $$"), Err(SolverError::Lost { attempts: 3, .. })));
 }
 
 #[test]
@@ -40,4 +41,44 @@ fn time_in_the_queue_is_not_the_programs() {
     assert_eq!(run(&queued("echo 40").time_limit(Duration::from_secs(1))), Ok(Some(40)));
     let hanging = script("sleep 600").launcher(["env"]).time_limit(Duration::from_millis(20));
     assert!(matches!(run(&hanging), Err(SolverError::TimedOut { .. })));
+}
+
+#[test]
+fn a_job_that_is_killed_every_time_keeps_its_last_plan() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let solver = script(r#"echo >> "$LOG"; echo $(wc -l < "$LOG"); kill -s KILL $$"#).env("LOG", log.path());
+    assert_eq!(run(&solver.launcher(["env"])), Ok(Some(3)));
+}
+
+#[test]
+fn a_job_that_falls_silent_past_its_time_limit_is_lost_and_not_timed_out() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    // The first job's node dies after a line that would pass for a plan, and the launcher does not notice.
+    let dying = r#"echo >> "$LOG"; [ $(wc -l < "$LOG") -gt 1 ] && exec "$@"; "$@" | head -n 2; sleep 600"#;
+    let solver = script("read cm; echo 80; echo $((cm + 7))").launcher(launcher(dying)).env("LOG", log.path());
+    assert_eq!(run(&solver.time_limit(Duration::from_secs(2)).grace(Duration::ZERO)), Ok(Some(40)));
+    assert_eq!(lines(log.path()).len(), 2);
+}
+
+#[test]
+fn a_job_keeps_its_own_time_limit_and_grace() {
+    let limited = |text| script(text).launcher(["env"]).retries(0).time_limit(Duration::from_secs(2));
+    let on_request = limited("trap 'echo 20; exit' TERM; echo 80; while :; do sleep 0.1; done");
+    assert_eq!(run(&on_request.grace(Duration::MAX)), Ok(Some(20)));
+    assert_eq!(run(&limited("trap '' TERM; echo 80; sleep 600").grace(Duration::ZERO)), Ok(Some(80)));
+    assert_mentions(run(&limited("exit 3").time_limit(Duration::from_secs(600))).unwrap_err(), &["exit status: 3"]);
+}
+
+#[test]
+fn a_job_runs_in_its_own_directory_or_not_at_all() {
+    let (scratch, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let run = |text| {
+        let solver = script("echo > plan; echo 40").launcher(launcher(text)).scratch_dir(scratch.path());
+        run(&solver.env("ELSEWHERE", elsewhere.path()))
+    };
+    assert_eq!(run(r#"cd "$ELSEWHERE"; "$@""#), Ok(Some(40)));
+    let unshared = run(r#"cd "$ELSEWHERE"; rmdir "$OLDPWD"; "$@""#).unwrap_err();
+    assert!(matches!(unshared, SolverError::CannotStart(_)), "{unshared}");
+    assert_mentions(unshared, &["scratch_dir", scratch.path().to_str().unwrap()]);
+    assert_eq!(elsewhere.path().read_dir().unwrap().count(), 0);
 }

@@ -10,6 +10,7 @@ mod failures;
 mod golden;
 mod journal;
 mod launcher;
+mod mishaps;
 mod progress;
 mod scripts;
 mod signals;

@@ -21,7 +21,7 @@ pub fn script(text: &str) -> Script {
             plan => plan.parse().map(Some),
         },
     );
-    solver.args(["-c", text, "script"])
+    solver.args(["-c", text, "script"]).retry_pause(Duration::from_millis(1))
 }
 
 pub fn run(solver: &Script) -> Result<Option<u32>, SolverError> {

@@ -7,10 +7,11 @@ use std::{
     path::{Path, PathBuf},
     process::Command,
     thread,
+    time::Duration,
 };
 
 use crate::{
-    scripts::{lines, script, state, wait_until},
+    scripts::{lines, run, script, state, wait_until},
     support::toy::Toy,
 };
 
@@ -48,6 +49,8 @@ fn build_on_slurm(stall: Option<&str>, mishap: impl FnOnce(&str, &str, &Cancella
     wait_until("both nodes are idle", || output_of("sinfo", &["-hN", "-o", "%t"]) == "idle\nidle");
     let solver = script(PLANNER).env("LOGS", logs.path()).env("STALL", stall.unwrap_or("none"));
     let solver = solver.launcher(["srun", "-Q", "-N1", "-n1"]).scratch_dir(logs.path());
+    // Shorter than the 30 s that `srun` takes to notice a dead node.
+    let solver = solver.time_limit(Duration::from_secs(15));
     let built = thread::scope(|scope| {
         let building = scope.spawn(|| {
             let builder = Builder::with_solver(&toy, solver).solver_calls(CALLS).threads(2);
@@ -119,4 +122,14 @@ fn a_cancelled_build_leaves_no_job_behind() {
     });
     assert_eq!(built.report.sampling_end, SamplingEnd::Cancelled);
     wait_until("the queue is empty", || output_of("squeue", &["-h"]).is_empty());
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn a_job_and_its_children_get_sigterm_at_the_time_limit() {
+    let scratch = tempfile::tempdir_in(cluster()).unwrap();
+    // The shell acts on the signal only once its child has ended.
+    let solver = script("trap 'echo 20; exit' TERM; echo 80; sleep 600").launcher(["srun", "-Q", "-N1", "-n1"]);
+    let solver = solver.scratch_dir(scratch.path()).time_limit(Duration::from_secs(2)).grace(Duration::from_secs(10));
+    assert_eq!(run(&solver), Ok(Some(20)));
 }

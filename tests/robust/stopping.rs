@@ -44,7 +44,7 @@ impl Solver<Toy<Site>> for Stalling<'_> {
 /// Tries with ever longer time limits, until one has been long enough for this machine.
 #[track_caller]
 fn patiently<T>(attempt: impl FnMut(Duration) -> Option<T>) -> T {
-    (0..8).map(|doublings| Duration::from_millis(100 << doublings)).find_map(attempt).expect("no limit was enough")
+    (0..10).map(|doublings| Duration::from_millis(100 << doublings)).find_map(attempt).expect("no limit was enough")
 }
 
 fn unless_too_soon<P>(result: Result<Built<P>, BuildError>, calls: usize) -> Option<Built<P>> {

@@ -86,7 +86,8 @@ fn configure<I, P>(command: CommandSolver<'_, I, P>) -> CommandSolver<'_, I, P> 
         .env("PYTHONHASHSEED", "0")
         .exit_codes(Exit::Finished, 0..=3)
         .exit_codes(Exit::NoPlan, [10, 11])
-        .exit_codes(Exit::GaveUp, [12, 13, 20, 22])
+        // 247 is the driver's -9, for a search that the system killed, as it does when memory runs out.
+        .exit_codes(Exit::GaveUp, [12, 13, 20, 22, 247])
         .exit_codes(Exit::TimedOut, [21, 23, 24])
 }
 

@@ -34,8 +34,10 @@ type Key = (PointKey, Option<u64>);
 pub(crate) struct Journal<P> {
     path: PathBuf,
     file: JournalFile,
-    /// What earlier builds recorded.
-    answers: HashMap<Key, Answer<P>>,
+    /// What earlier builds recorded, each with the round in which they did.
+    answers: HashMap<Key, (Answer<P>, usize)>,
+    /// How often failures have been forgotten. Only those of this round count.
+    round: usize,
     pub(crate) damaged_bytes: usize,
 }
 
@@ -47,33 +49,31 @@ impl<P: Clone + Serialize + DeserializeOwned> Journal<P> {
 
     fn read(path: &Path, header: &[u8]) -> Result<Self, JournalError> {
         let (mut file, bytes) = JournalFile::open(path, header)?;
-        let (mut answers, mut failed) = (HashMap::<Key, Answer<P>>::new(), Vec::new());
+        let (mut answers, mut round) = (HashMap::new(), 0);
         let extent = format::scan(&bytes, |record| {
             match record {
                 Record::Call { point, seed, answer } => {
-                    let key = (point_key(&point), seed);
-                    failed.extend(answer.is_err().then(|| key.clone()));
                     let answer = match answer {
                         Ok(plan) => Ok(plan.as_ref().map(decoded).transpose()?),
                         Err(failure) => Err(failure),
                     };
-                    answers.insert(key, answer);
+                    answers.insert((point_key(&point), seed), (answer, round));
                 }
-                Record::ForgetFailures => failed.drain(..).for_each(|key| {
-                    if answers.get(&key).is_some_and(Result::is_err) {
-                        answers.remove(&key);
-                    }
-                }),
+                Record::ForgetFailures => round += 1,
             }
             Ok(())
         })?;
         if bytes.len() < HEADER_BYTES { file.begin(path, header) } else { file.resume_at(extent.end as u64) }?;
-        Ok(Self { path: path.into(), file, answers, damaged_bytes: extent.damaged })
+        Ok(Self { path: path.into(), file, answers, round, damaged_bytes: extent.damaged })
     }
 
     /// What the solver said at this point with this seed, or without looking at its seed.
-    pub(super) fn recall(&self, point: &[f64], seed: u64) -> Option<Answer<P>> {
-        [Some(seed), None].into_iter().find_map(|seed| self.answers.get(&(point_key(point), seed))).cloned()
+    /// A plan that `check` turns into a failure is forgotten like any other.
+    pub(super) fn recall(&self, point: &[f64], seed: u64, check: impl Fn(Answer<P>) -> Answer<P>) -> Option<Answer<P>> {
+        [Some(seed), None].into_iter().find_map(|seed| {
+            let (answer, round) = self.answers.get(&(point_key(point), seed))?;
+            Some(check(answer.clone())).filter(|answer| answer.is_ok() || *round == self.round)
+        })
     }
 
     /// Returns once the answer is on disk.
@@ -88,7 +88,7 @@ impl<P: Clone + Serialize + DeserializeOwned> Journal<P> {
 
     /// Has this build and later ones call the solver again wherever it has failed so far.
     pub(crate) fn forget_failures(&mut self) -> Result<(), BuildError> {
-        self.answers.retain(|_, answer| answer.is_ok());
+        self.round += 1;
         self.append(&Record::ForgetFailures)
     }
 

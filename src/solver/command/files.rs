@@ -5,10 +5,11 @@ use std::{
     fs::{self, File},
     io::{self, Read, Seek, Write},
     path::Path,
+    sync::OnceLock,
 };
 use tempfile::TempDir;
 
-use super::Exit;
+use super::{Exit, faults::may_pass};
 use crate::Call;
 
 /// The input of one call of a [`CommandSolver`](crate::CommandSolver).
@@ -59,6 +60,8 @@ pub struct CommandOutput {
     pub(super) stdout: Vec<u8>,
     pub(super) stderr: String,
     pub(super) max_bytes: usize,
+    /// A fault of this machine that kept a file from being read.
+    pub(super) mishap: OnceLock<String>,
 }
 
 impl CommandOutput {
@@ -85,7 +88,14 @@ impl CommandOutput {
     /// The text of a file in the call's directory, or `None` if there is no such file.
     /// One longer than [`max_output`](crate::CommandSolver::max_output) is an error.
     pub fn file(&self, name: impl AsRef<Path>) -> io::Result<Option<String>> {
-        let name = name.as_ref();
+        self.read(name.as_ref()).inspect_err(|error| {
+            if may_pass(error) {
+                self.mishap.get_or_init(|| format!("{} cannot be read: {error}", name.as_ref().display()));
+            }
+        })
+    }
+
+    fn read(&self, name: &Path) -> io::Result<Option<String>> {
         let file = match File::open(self.directory().join(name)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             file => file?,

@@ -1,5 +1,6 @@
 //! Another program as a solver.
 
+mod faults;
 mod files;
 mod group;
 mod launch;
@@ -59,6 +60,7 @@ struct Settings {
     env: Vec<(OsString, OsString)>,
     launcher: Vec<OsString>,
     retries: u32,
+    retry_pause: Duration,
     exits: Vec<(i32, Exit)>,
     time_limit: Duration,
     grace: Duration,
@@ -100,6 +102,7 @@ impl<'a, I, P> CommandSolver<'a, I, P> {
             env: Vec::new(),
             launcher: Vec::new(),
             retries: 2,
+            retry_pause: Duration::from_secs(1),
             exits: vec![(0, Exit::Finished)],
             time_limit: Duration::MAX,
             grace: Duration::from_secs(1),
@@ -123,6 +126,9 @@ impl<'a, I, P> CommandSolver<'a, I, P> {
     }
 
     /// Says what these exit codes mean. By default 0 is [`Exit::Finished`], and all else is a crash.
+    ///
+    /// A death by a signal has the code that a shell gives it: 128 plus the signal's number. Unless 137 is given a
+    /// meaning, a program that dies of `SIGKILL`, as when memory runs out, keeps the plan that it left.
     pub fn exit_codes(mut self, meaning: Exit, codes: impl IntoIterator<Item = i32>) -> Self {
         self.settings.exits.extend(codes.into_iter().map(|code| (code, meaning)));
         self
@@ -147,8 +153,8 @@ impl<'a, I, P> CommandSolver<'a, I, P> {
         self
     }
 
-    /// Where the calls' directories are made. The default is the system's temporary directory. On a cluster, a
-    /// program that reads or writes files needs one that every node shares.
+    /// Where the calls' directories are made. The default is the system's temporary directory. A launcher needs
+    /// one that every node shares.
     pub fn scratch_dir(mut self, directory: impl Into<PathBuf>) -> Self {
         self.settings.scratch = Some(directory.into());
         self
@@ -156,16 +162,24 @@ impl<'a, I, P> CommandSolver<'a, I, P> {
 
     /// Runs each call as a job through this command, such as `["srun", "-Q", "-N1", "-n1"]`.
     ///
-    /// The launcher must wait for the job, and pass on its arguments unchanged, its directory and its standard
-    /// streams. Its exit code is not trusted: the job reports its own end, and one that does not is launched again.
+    /// The launcher must wait for the job, and pass on its arguments unchanged and its standard streams.
+    /// Its exit code is not trusted: the job reports its own end, and one that does not is launched again.
     pub fn launcher(mut self, command: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         self.settings.launcher = command.into_iter().map(Into::into).collect();
         self
     }
 
-    /// How often a lost job is launched again, within the same call. The default is 2.
+    /// How often a call is tried again after a lost job, or a fault of this machine that may pass, such as a full
+    /// disk. The default is 2.
     pub fn retries(mut self, retries: u32) -> Self {
         self.settings.retries = retries;
+        self
+    }
+
+    /// The pause before the first retry. Each later one is four times as long, up to 64 times the first. The default
+    /// is 1 s.
+    pub fn retry_pause(mut self, pause: Duration) -> Self {
+        self.settings.retry_pause = pause;
         self
     }
 
@@ -176,6 +190,7 @@ impl<'a, I, P> CommandSolver<'a, I, P> {
             Step::Done(result) => result,
             Step::Suspended => run.end().map_err(|error| match error {
                 SolverError::TimedOut { .. } if call.is_called_off() => SolverError::Cancelled,
+                mishap if mishap.is_mishap() && call.is_called_off() => SolverError::Cancelled,
                 other => other,
             }),
         }
