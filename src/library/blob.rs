@@ -1,22 +1,24 @@
-//! The frame around a library's contents: header, checksum and compression. docs/format.md describes it.
+//! A library's contents as a blob: its body, and the compression. docs/format.md describes it.
 
 use alloc::{format, string::ToString, vec::Vec};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{LoadError, PlanMap, SaveError, plan_map::Contents, short_lists::MAX_LIST_BYTES};
+use super::{
+    LoadError, PlanMap, SaveError,
+    frame::{Frame, FrameError},
+    plan_map::Contents,
+    short_lists::MAX_LIST_BYTES,
+};
 use crate::{
     WorldId,
     encoding::{decode, decode_into, encode, stated_len},
     limits::MAX_DECODED_BYTES,
 };
 
-const MAGIC: [u8; 8] = *b"\x89PLANLIB";
-
 /// The version of the blob's format that this release writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 1;
 
-/// The magic number, then the version, the whole length and the checksum of the body, each a little-endian `u32`.
-const HEADER_BYTES: usize = MAGIC.len() + 3 * 4;
+const FRAME: Frame = Frame { magic: *b"\x89PLANLIB", version: FORMAT_VERSION };
 
 /// No LZ4 block expands by more than this.
 const MAX_EXPANSION: usize = 255;
@@ -59,37 +61,17 @@ pub(super) fn write(
         short_lists: Section { expanded_len: lists.len() as u32, lz4_block: &lists_block },
         plans: Section { expanded_len: plans.len() as u32, lz4_block: &plans_block },
     })?;
-    let fields = [FORMAT_VERSION, (HEADER_BYTES + body.len()) as u32, crc32(&body)].map(u32::to_le_bytes);
-    Ok([&MAGIC, fields.as_flattened(), &body].concat())
+    Ok(FRAME.wrap(&body))
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Body<'_>, LoadError> {
-    if bytes.iter().zip(&MAGIC).any(|(byte, magic)| byte != magic) {
-        return Err(LoadError::NotALibrary);
-    }
-    let cut_short = |expected| LoadError::CutShort { expected, found: bytes.len() };
-    let (header, body) = bytes.split_first_chunk::<HEADER_BYTES>().ok_or(cut_short(HEADER_BYTES))?;
-    let fields = header[MAGIC.len()..].as_chunks().0;
-    let [version, len, checksum] = [0, 1, 2].map(|field| u32::from_le_bytes(fields[field]));
-    match version {
-        0 => Err(LoadError::corrupt("its format version is 0")),
-        found if found > FORMAT_VERSION => Err(LoadError::NewerFormat { found, supported: FORMAT_VERSION }),
-        _ if bytes.len() < len as usize => Err(cut_short(len as usize)),
-        _ if bytes.len() > len as usize => {
-            Err(LoadError::corrupt(format_args!("it has {} bytes, and its header says {len}", bytes.len())))
-        }
-        _ if crc32(body) != checksum => Err(LoadError::corrupt("its checksum does not match")),
-        _ => decode(body).map_err(LoadError::corrupt),
-    }
-}
-
-#[cfg(not(target_os = "none"))]
-use crc32fast::hash as crc32;
-
-/// crc32fast's tables would take 16 KiB of a microcontroller's flash.
-#[cfg(target_os = "none")]
-fn crc32(bytes: &[u8]) -> u32 {
-    crc::Crc::<u32, crc::NoTable>::new(&crc::CRC_32_ISO_HDLC).checksum(bytes)
+    let body = FRAME.open(bytes).map_err(|error| match error {
+        FrameError::OtherMagic => LoadError::NotALibrary,
+        FrameError::NewerFormat { found } => LoadError::NewerFormat { found, supported: FORMAT_VERSION },
+        FrameError::CutShort { expected, found } => LoadError::CutShort { expected, found },
+        FrameError::Corrupt(cause) => LoadError::Corrupt(cause),
+    })?;
+    decode(body).map_err(LoadError::corrupt)
 }
 
 impl Body<'_> {

@@ -6,6 +6,7 @@ mod blob;
 #[cfg(feature = "builder")]
 pub(crate) mod draft;
 mod error;
+pub(crate) mod frame;
 mod index;
 #[cfg(feature = "builder")]
 pub(crate) mod interner;

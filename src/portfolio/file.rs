@@ -3,14 +3,18 @@
 //! It keeps the runs, not the trees. Loading trains again, so nothing that it builds has to be trusted.
 
 use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 
 use super::{Model, Runs, Strategy};
-use crate::encoding::{decode, encode};
-
-const MAGIC: [u8; 8] = *b"\x89PLANPFO";
+use crate::{
+    encoding::{decode, encode},
+    library::frame::{Frame, FrameError},
+};
 
 /// The version of the portfolio file that this release writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 1;
+
+const FRAME: Frame = Frame { magic: *b"\x89PLANPFO", version: FORMAT_VERSION };
 
 /// Why a model or a portfolio could not be saved or loaded.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -33,6 +37,12 @@ pub enum FileError {
     Untrained,
     #[error("the runs are too many to load again: {0}; keep fewer instances or features")]
     TooLarge(String),
+    #[error("the runs cannot be kept in {}: {cause}", path.display())]
+    Io { path: PathBuf, cause: String },
+    #[error("a portfolio is already recording to {}; wait for it, or name another file", .0.display())]
+    InUse(PathBuf),
+    #[error("the portfolio's runs and the file's would replace each other; use a new portfolio for this file")]
+    WouldLoseRuns,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,29 +77,16 @@ impl Contents {
         // Decoding has limits, and a file past them would be lost work.
         let body = encode(self).and_then(|body| decode::<Self>(&body).map(|_| body));
         let body = body.map_err(|error| FileError::TooLarge(error.to_string()))?;
-        let header = [FORMAT_VERSION, body.len() as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
-        Ok([&MAGIC, header.as_flattened(), &body].concat())
+        Ok(FRAME.wrap(&body))
     }
 
     pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        const HEADER_BYTES: usize = MAGIC.len() + 3 * size_of::<u32>();
-        if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
-            return Err(FileError::NotAPortfolio);
-        }
-        let cut_short =
-            |body: usize| FileError::CutShort { expected: body.saturating_add(HEADER_BYTES), found: bytes.len() };
-        let (header, body) = bytes.split_at_checked(HEADER_BYTES).ok_or(cut_short(0))?;
-        let field = |place: usize| u32::from_le_bytes(header[MAGIC.len()..].as_chunks().0[place]);
-        let (version, length, checksum) = (field(0), field(1) as usize, field(2));
-        if version > FORMAT_VERSION {
-            return Err(FileError::NewerFormat { found: version, supported: FORMAT_VERSION });
-        }
-        if body.len() < length {
-            return Err(cut_short(length));
-        }
-        if version == 0 || body.len() > length || crc32fast::hash(body) != checksum {
-            return Err(corrupt("its header does not match its contents"));
-        }
+        let body = FRAME.open(bytes).map_err(|error| match error {
+            FrameError::OtherMagic => FileError::NotAPortfolio,
+            FrameError::NewerFormat { found } => FileError::NewerFormat { found, supported: FORMAT_VERSION },
+            FrameError::CutShort { expected, found } => FileError::CutShort { expected, found },
+            FrameError::Corrupt(cause) => FileError::Corrupt(cause),
+        })?;
         decode(body).map_err(corrupt)
     }
 

@@ -9,7 +9,7 @@ fn by_hand(second_time: f64) -> Vec<u8> {
     let number = f64::to_le_bytes;
     let record = [&[1][..], &number(3.0), &[2, 0, 1], &number(second_time), &number(0.5)].concat();
     let body = [&[0][..], &number(10.0), &[1], &record, &[1, 1, 7, 1]].concat();
-    let header = [1, body.len() as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
+    let header = [1, 20 + body.len() as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
     [b"\x89PLANPFO", header.as_flattened(), &body].concat()
 }
 

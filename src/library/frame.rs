@@ -1,0 +1,59 @@
+//! The header of a blob or a saved portfolio: a magic number, then the version, the whole length and the checksum of
+//! the body, each a little-endian `u32`.
+
+use alloc::{format, string::String, vec::Vec};
+
+const MAGIC_BYTES: usize = 8;
+const HEADER_BYTES: usize = MAGIC_BYTES + 3 * size_of::<u32>();
+
+/// A kind of file.
+pub(crate) struct Frame {
+    pub(crate) magic: [u8; MAGIC_BYTES],
+    /// The version that is written, and the newest that is read.
+    pub(crate) version: u32,
+}
+
+/// Why a header was refused. Each kind of file words this in its own error.
+pub(crate) enum FrameError {
+    OtherMagic,
+    NewerFormat { found: u32 },
+    CutShort { expected: usize, found: usize },
+    Corrupt(String),
+}
+
+impl Frame {
+    pub(crate) fn wrap(&self, body: &[u8]) -> Vec<u8> {
+        let fields = [self.version, (HEADER_BYTES + body.len()) as u32, crc32(body)].map(u32::to_le_bytes);
+        [&self.magic, fields.as_flattened(), body].concat()
+    }
+
+    /// The body, if it is whole and undamaged.
+    pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], FrameError> {
+        if bytes.iter().zip(&self.magic).any(|(byte, magic)| byte != magic) {
+            return Err(FrameError::OtherMagic);
+        }
+        let cut_short = |expected| FrameError::CutShort { expected, found: bytes.len() };
+        let (header, body) = bytes.split_first_chunk::<HEADER_BYTES>().ok_or(cut_short(HEADER_BYTES))?;
+        let fields = header[MAGIC_BYTES..].as_chunks().0;
+        let [version, len, checksum] = [0, 1, 2].map(|field| u32::from_le_bytes(fields[field]));
+        match version {
+            0 => Err(FrameError::Corrupt("its format version is 0".into())),
+            found if found > self.version => Err(FrameError::NewerFormat { found }),
+            _ if bytes.len() < len as usize => Err(cut_short(len as usize)),
+            _ if bytes.len() > len as usize => {
+                Err(FrameError::Corrupt(format!("it has {} bytes, and its header says {len}", bytes.len())))
+            }
+            _ if crc32(body) != checksum => Err(FrameError::Corrupt("its checksum does not match".into())),
+            _ => Ok(body),
+        }
+    }
+}
+
+#[cfg(not(target_os = "none"))]
+use crc32fast::hash as crc32;
+
+/// crc32fast's tables would take 16 KiB of a microcontroller's flash.
+#[cfg(target_os = "none")]
+fn crc32(bytes: &[u8]) -> u32 {
+    crc::Crc::<u32, crc::NoTable>::new(&crc::CRC_32_ISO_HDLC).checksum(bytes)
+}
