@@ -41,6 +41,11 @@ impl Strategy {
             }
         }
     }
+
+    pub(super) fn is_random(self) -> bool {
+        use Allocation::{RoundRobinRandom, SerialRandom};
+        matches!(self, Self::Paper(Ranking::Random, _) | Self::Paper(_, SerialRandom | RoundRobinRandom))
+    }
 }
 
 impl fmt::Display for Strategy {
@@ -110,26 +115,31 @@ impl Model {
     ///
     /// Features of another number than in training cannot be matched to those, and all count as missing.
     pub fn schedule(&self, features: &[f64]) -> Vec<Slot> {
-        self.plan(features, None)
+        self.plan(features, None, 0)
     }
 
     /// A schedule for the `seconds` that are left, at most the cutoff. It is empty if there are none.
     pub fn schedule_within(&self, features: &[f64], seconds: f64) -> Vec<Slot> {
-        if seconds > 0.0 { self.plan(features, Some(seconds.min(self.runs.cutoff()))) } else { Vec::new() }
+        self.schedule_for_call(features, seconds, 0)
+    }
+
+    /// The call's seed varies a random strategy's choices, also where there are no features to do so.
+    pub(super) fn schedule_for_call(&self, features: &[f64], seconds: f64, call_seed: u64) -> Vec<Slot> {
+        if seconds > 0.0 { self.plan(features, Some(seconds.min(self.runs.cutoff())), call_seed) } else { Vec::new() }
     }
 
     fn matched<'a>(&self, features: &'a [f64]) -> &'a [f64] {
         if features.len() == self.runs.feature_count() { features } else { &[] }
     }
 
-    fn plan(&self, features: &[f64], time_left: Option<f64>) -> Vec<Slot> {
+    fn plan(&self, features: &[f64], time_left: Option<f64>, call_seed: u64) -> Vec<Slot> {
         let features = self.matched(features);
         let budget = time_left.unwrap_or(self.runs.cutoff());
         let slots = match &*self.scheduler {
             Scheduler::Even => even(self.runs.solver_count(), budget),
             &Scheduler::Single(solver) => vec![Slot { solver, seconds: budget }],
             Scheduler::Neighbourhood(model) => model.schedule(&self.runs, features, time_left),
-            Scheduler::Paper(model) => model.schedule(features, budget, self.seed),
+            Scheduler::Paper(model) => model.schedule(features, budget, self.seed ^ call_seed),
         };
         fitted(slots, budget)
     }

@@ -90,6 +90,13 @@ fn it_takes_the_default_steps_with_their_costs_and_failures() {
 }
 
 #[test]
+fn a_variant_of_a_family_is_held_out_with_it() {
+    let folds = |name| with("", "van_1", name).unwrap().family_folds();
+    assert_eq!(["lift-split_1", "lift_split_1", "lift-split-2_1"].map(folds), [[1, 1, 1]; 3]);
+    assert_eq!(["lifter_1", "van-lift_1"].map(folds), [[1, 1, 2]; 2]);
+}
+
+#[test]
 fn files_as_people_save_them_read_the_same() {
     let clean = format!("{:?}", read(|_, text| Some(text)));
     let any_file = [("\n", "\r\n"), ("\n", "\r"), ("\n", "  \n\n"), ("runtime", "PAR10")];

@@ -4,7 +4,7 @@ use planlib::{
     Axis, Builder, Call, Cancellation, Domain, Fallible, Run, Solver, SolverError, Space, Step, WorldId,
     portfolio::{Allocation, FileError, Model, Portfolio, Ranking, Runs, Strategy},
 };
-use std::{sync::Mutex, thread::sleep, time::Duration};
+use std::{collections::BTreeSet, fs, sync::Mutex, thread::sleep, time::Duration};
 
 use crate::support::assert_mentions;
 
@@ -240,6 +240,121 @@ fn a_cancelled_call_stops_and_records_nothing() {
         assert_eq!(if records { both.record(&10, &call) } else { both.solve(&10, &call) }, Err(SolverError::Cancelled));
         assert!(both.runs().records().is_empty());
     }
+}
+
+#[test]
+fn a_plan_handed_over_at_the_cutoff_is_recorded_as_a_success() {
+    let anytime = Plain(|parcel, call: &Call| stalls(parcel, call).or(Ok(Some(12))));
+    let both = portfolio(Duration::from_millis(20)).solver("anytime", anytime).solver("slow", Plain(stalls));
+    assert_eq!(both.record(&10, &Call::new(0)), Ok(Some(12)));
+    assert_eq!(both.runs().records()[0].times, [Some(0.02), None]);
+}
+
+#[test]
+fn a_lost_job_stays_lost_and_is_not_learned_from() {
+    let lost = Err(SolverError::Lost { attempts: 3, stderr: "node down".into() });
+    let after = |first| portfolio(AMPLE).solver("a", says(first)).solver("b", says(lost.clone()));
+    for other in [SolverError::failed("no luck"), SolverError::timed_out()] {
+        let both = after(Err(other));
+        assert_eq!([solve(&both), both.record(&10, &Call::new(0))], [lost.clone(), lost.clone()]);
+    }
+    let both = after(Ok(Some(12)));
+    assert_eq!(both.record(&10, &Call::new(0)), Ok(Some(12)));
+    assert!(both.runs().records().is_empty());
+}
+
+#[test]
+fn a_time_out_keeps_the_programs_last_words() {
+    let timed_out = Err(SolverError::TimedOut { stderr: "still grounding".into() });
+    let silent = portfolio(AMPLE).solver("a", says(Err(SolverError::timed_out())));
+    assert_eq!(solve(&silent.solver("b", says(timed_out.clone()))), timed_out);
+}
+
+#[test]
+fn the_calls_deadline_cuts_a_schedule_off_and_does_not_shrink_it() {
+    let mut runs = Runs::new(AMPLE.as_secs_f64());
+    runs.push(&[10.0], &[Some(300.0), None, None]);
+    runs.push(&[10.0], &[None, Some(300.0), None]);
+    // Untrained; the default; and one that leaves two solvers to the time after its schedule.
+    for strategy in [None, Some(Strategy::default()), Some(Strategy::SingleBest)] {
+        let (call, deadlines) = (Call::new(0).within(AMPLE / 10), Mutex::new(Vec::new()));
+        let noting = Plain(|_, turn: &Call| {
+            deadlines.lock().unwrap().push(turn.deadline());
+            Err(SolverError::failed("no luck"))
+        });
+        let mut all = portfolio(AMPLE).solver("a", &noting).solver("b", &noting).solver("c", &noting);
+        if let Some(strategy) = strategy {
+            all.load(&Model::train_with(&runs, strategy, 0).unwrap().to_bytes().unwrap()).unwrap();
+        }
+        all.solve(&10, &call).unwrap_err();
+        assert_eq!(*deadlines.lock().unwrap(), [call.deadline(); 3], "{strategy:?}");
+    }
+}
+
+#[test]
+fn random_strategies_follow_the_calls_seed() {
+    let mut runs = Runs::new(AMPLE.as_secs_f64());
+    [[Some(1.0), None], [None, Some(1.0)]].iter().cycle().take(6).for_each(|times| runs.push(&[10.0], times));
+    // Each plan tells who went first, and whether for more than a third of the cutoff.
+    let telling =
+        |size: u32| Plain(move |_, turn: &Call| Ok(Some(size + u32::from(turn.time_left() > Some(AMPLE / 3)))));
+    let answers = |ranking, allocation| {
+        let mut both = portfolio(AMPLE).solver("a", telling(10)).solver("b", telling(20));
+        both.load(&Model::train_with(&runs, Strategy::Paper(ranking, allocation), 0).unwrap().to_bytes().unwrap())
+            .unwrap();
+        let answer = |seed| both.solve(&10, &Call::new(seed)).unwrap();
+        assert!((0..8).all(|seed| answer(seed) == answer(seed)));
+        (0..200).map(answer).collect::<BTreeSet<_>>().len()
+    };
+    assert_eq!(answers(Ranking::Cover, Allocation::SerialAverage), 1);
+    assert_eq!(answers(Ranking::Random, Allocation::SerialAverage), 2);
+    assert_eq!(answers(Ranking::Cover, Allocation::SerialRandom), 2);
+    assert_eq!(answers(Ranking::Cover, Allocation::RoundRobinRandom), 2);
+}
+
+#[test]
+fn runs_recorded_to_a_file_are_there_after_each_call_and_are_added_to() {
+    let (folder, calls) = (tempfile::tempdir().unwrap(), Mutex::new(0));
+    let path = folder.path().join("runs");
+    let saved = || {
+        let mut reader = specialists(&calls);
+        reader.load(&fs::read(&path).unwrap()).unwrap();
+        reader.runs().records().iter().map(|record| record.features[0]).collect::<Vec<_>>()
+    };
+    let mut first = specialists(&calls);
+    first.record(&5, &Call::new(0)).unwrap();
+    first.record_to(&path).unwrap();
+    assert_eq!(saved(), [5.0]);
+    first.record(&35, &Call::new(0)).unwrap();
+    assert_eq!(saved(), [5.0, 35.0]);
+
+    let mut second = specialists(&calls);
+    assert_eq!(second.record_to(&path), Err(FileError::InUse(path.clone())));
+    drop(first);
+    second.record_to(&path).unwrap();
+    second.record(&7, &Call::new(0)).unwrap();
+    assert_eq!(saved(), [5.0, 35.0, 7.0]);
+    assert_eq!(second.load(&specialists(&calls).to_bytes().unwrap()), Err(FileError::WouldLoseRuns));
+}
+
+#[test]
+fn recording_to_a_file_overwrites_nothing_else_and_reports_a_failed_write() {
+    let (folder, calls) = (tempfile::tempdir().unwrap(), Mutex::new(0));
+    let (path, mut recording) = (folder.path().join("runs"), specialists(&calls));
+    fs::write(&path, "my notes").unwrap();
+    assert_eq!(recording.record_to(&path), Err(FileError::NotAPortfolio));
+    assert_mentions(recording.record_to(folder.path()).unwrap_err(), &["not a regular file"]);
+    assert_mentions(recording.record_to(folder.path().join("absent/runs")).unwrap_err(), &["absent"]);
+    recording.record(&5, &Call::new(0)).unwrap();
+    assert_eq!(recording.record_to(&path), Err(FileError::WouldLoseRuns));
+    assert_eq!(fs::read_to_string(&path).unwrap(), "my notes");
+
+    fs::write(&path, "").unwrap();
+    recording.record_to(&path).unwrap();
+    fs::remove_file(&path).and_then(|()| fs::create_dir(&path)).unwrap();
+    let failure = recording.record(&35, &Call::new(0)).unwrap_err();
+    assert!(matches!(&failure, SolverError::CannotStart(cause) if cause.contains("cannot be kept")), "{failure}");
+    assert_eq!(recording.runs().records().len(), 2);
 }
 
 #[cfg(unix)]

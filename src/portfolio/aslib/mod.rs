@@ -75,9 +75,17 @@ impl Scenario {
     /// Folds that each hold out whole families of instances, such as planning domains. There are at most 20.
     ///
     /// An instance's family is the folder in its name. Without one, it is the name up to its last `_`, or else `-`.
+    /// A variant such as `caldera-split` or `caldera_split` belongs to `caldera`, if that is a family too.
     pub fn family_folds(&self) -> Vec<u32> {
         let cut = |name: &str| name.rfind(['/', '\\']).or(name.rfind('_')).or(name.rfind('-')).unwrap_or(name.len());
-        let families = || self.instances.iter().map(|name| &name[..cut(name)]);
+        let stems: BTreeSet<&str> = self.instances.iter().map(|name| &name[..cut(name)]).collect();
+        let families = || {
+            self.instances.iter().map(|name| {
+                let stem = &name[..cut(name)];
+                let mut prefixes = stem.match_indices(['-', '_']).map(|(end, _)| &stem[..end]);
+                prefixes.find(|prefix| stems.contains(prefix)).unwrap_or(stem)
+            })
+        };
         let sorted = families().collect::<BTreeSet<_>>().into_iter();
         let folds: BTreeMap<_, _> = sorted.zip((1..).take(MOST_FAMILY_FOLDS).cycle()).collect();
         families().map(|family| folds[family]).collect()

@@ -2,17 +2,19 @@
 
 mod race;
 mod record;
+mod store;
 mod verdicts;
 
 use std::{
     fmt,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use race::Race;
 pub use record::Recorder;
+use store::Store;
 
 use super::{FileError, Model, Runs, Slot, Strategy, TrainError, file::Contents, schedule::even};
 use crate::{Call, Domain, Solver, SolverError, solver::panic_message};
@@ -29,6 +31,7 @@ pub struct Portfolio<'a, D: Domain> {
     members: Vec<Member<'a, D>>,
     runs: Mutex<Runs>,
     model: Option<Model>,
+    store: Option<Store>,
 }
 
 type Describe<'a, I> = dyn Fn(&I) -> Vec<f64> + Send + Sync + 'a;
@@ -51,7 +54,7 @@ impl<'a, D: Domain> Portfolio<'a, D> {
         features: impl Fn(&D::Instance) -> Vec<f64> + Send + Sync + 'a,
     ) -> Self {
         let runs = Mutex::new(Runs::new(cutoff.as_secs_f64()));
-        Self { domain, cutoff, features: Box::new(features), members: Vec::new(), runs, model: None }
+        Self { domain, cutoff, features: Box::new(features), members: Vec::new(), runs, model: None, store: None }
     }
 
     /// Adds a solver. Its name stands in errors and in the saved file. Add all before recording or loading.
@@ -94,8 +97,11 @@ impl<'a, D: Domain> Portfolio<'a, D> {
     /// Takes a saved portfolio's runs and model in place of its own. After an error it is as it was.
     ///
     /// The cutoff and the solvers' names must be the same. A saved [`Model`] has no names, so only its number of
-    /// solvers is checked.
+    /// solvers is checked. A portfolio that [records to a file](Self::record_to) refuses.
     pub fn load(&mut self, bytes: &[u8]) -> Result<(), FileError> {
+        if self.store.is_some() {
+            return Err(FileError::WouldLoseRuns);
+        }
         let saved = Contents::from_bytes(bytes)?;
         let (expected, count) = (self.names(), saved.runs.solver_count());
         if saved.solvers != expected && !(saved.solvers.is_empty() && count == expected.len()) {
@@ -130,23 +136,30 @@ impl<'a, D: Domain> Portfolio<'a, D> {
         features.map_or(Ok(()), |features| check("features", runs.feature_count(), features.len()))
     }
 
-    fn schedule(&self, instance: &D::Instance, call: &Call) -> Result<Vec<Slot>, SolverError> {
-        let time_left = || call.time_left().unwrap_or(self.cutoff).as_secs_f64();
+    /// The seconds left of the cutoff. Turns are never fitted to the call's own deadline: a solver would then hand over
+    /// a hurried plan before that deadline, and a build would journal it as final.
+    fn time_left(&self, started: Instant) -> f64 {
+        self.cutoff.saturating_sub(started.elapsed()).as_secs_f64()
+    }
+
+    fn schedule(&self, instance: &D::Instance, call: &Call, started: Instant) -> Result<Vec<Slot>, SolverError> {
         let Some(model) = &self.model else {
             self.check_shape(&self.recorded(), None)?;
-            return Ok(even(self.members.len(), time_left()));
+            return Ok(even(self.members.len(), self.time_left(started)));
         };
         let features = model.strategy().uses_features().then(|| (self.features)(instance));
         self.check_shape(model.runs(), features.as_deref())?;
-        Ok(model.schedule_within(&features.unwrap_or_default(), time_left()))
+        // Asking for the seed ties a journal's record to it.
+        let seed = if model.strategy().is_random() { call.seed() } else { 0 };
+        Ok(model.schedule_for_call(&features.unwrap_or_default(), self.time_left(started), seed))
     }
 }
 
 impl<D: Domain> Solver<D> for Portfolio<'_, D> {
     fn solve(&self, instance: &D::Instance, call: &Call) -> Answer<D> {
-        let call = call.clone().within(self.cutoff);
-        let schedule = self.schedule(instance, &call)?;
-        Race::new(self, instance, &call).run(&schedule)
+        let (started, call) = (Instant::now(), call.clone().within(self.cutoff));
+        let schedule = self.schedule(instance, &call, started)?;
+        Race::new(self, instance, &call, started).run(&schedule)
     }
 }
 

@@ -1,6 +1,9 @@
 //! One call of a portfolio: its solvers take turns until one has the answer.
 
-use std::{mem, time::Duration};
+use std::{
+    mem,
+    time::{Duration, Instant},
+};
 
 use super::{Answer, Portfolio, unless_panicked, verdicts::Verdicts};
 use crate::{Call, Domain, Run, SolverError, Step, portfolio::Slot};
@@ -9,6 +12,7 @@ pub(super) struct Race<'a, D: Domain> {
     portfolio: &'a Portfolio<'a, D>,
     instance: &'a D::Instance,
     call: &'a Call,
+    started: Instant,
     runners: Vec<Runner<'a, D::Plan>>,
     verdicts: Verdicts<'a, D>,
 }
@@ -22,9 +26,14 @@ enum Runner<'a, P> {
 }
 
 impl<'a, D: Domain> Race<'a, D> {
-    pub(super) fn new(portfolio: &'a Portfolio<'a, D>, instance: &'a D::Instance, call: &'a Call) -> Self {
+    pub(super) fn new(
+        portfolio: &'a Portfolio<'a, D>,
+        instance: &'a D::Instance,
+        call: &'a Call,
+        started: Instant,
+    ) -> Self {
         let runners = portfolio.members.iter().map(|_| Runner::Unstarted).collect();
-        Self { portfolio, instance, call, runners, verdicts: Verdicts::new(portfolio, instance) }
+        Self { portfolio, instance, call, started, runners, verdicts: Verdicts::new(portfolio, instance) }
     }
 
     pub(super) fn run(mut self, schedule: &[Slot]) -> Answer<D> {
@@ -48,7 +57,7 @@ impl<'a, D: Domain> Race<'a, D> {
     /// that the schedule left out.
     fn spend_the_rest(&mut self) -> Result<bool, SolverError> {
         loop {
-            let left = self.call.time_left().unwrap_or(self.portfolio.cutoff).as_secs_f64();
+            let left = self.portfolio.time_left(self.started);
             let mut takers: Vec<_> = (0..self.runners.len()).collect();
             takers.sort_by(|&a, &b| self.runners[a].needs().total_cmp(&self.runners[b].needs()));
             while takers.last().is_some_and(|&last| self.runners[last].needs() >= left / takers.len() as f64) {

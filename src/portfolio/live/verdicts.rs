@@ -39,6 +39,15 @@ impl<'a, D: Domain> Verdicts<'a, D> {
         Ok(true)
     }
 
+    /// A job that was lost. It says nothing of its solver, which may well succeed another time.
+    pub(super) fn lost_job(&self) -> Option<&SolverError> {
+        self.errors().find(|error| matches!(error, SolverError::Lost { .. }))
+    }
+
+    fn errors(&self) -> impl Iterator<Item = &SolverError> {
+        self.failures.iter().map(|(_, error)| error)
+    }
+
     /// A plan outranks a claim that there is none, since the plan was checked.
     pub(super) fn conclude(self, call: &Call) -> Answer<D> {
         if self.best.is_some() || self.no_plan_exists {
@@ -47,12 +56,13 @@ impl<'a, D: Domain> Verdicts<'a, D> {
         if call.is_called_off() {
             return Err(SolverError::Cancelled);
         }
-        if self
-            .failures
-            .iter()
-            .all(|(_, failure)| matches!(failure, SolverError::TimedOut { .. } | SolverError::Cancelled))
-        {
-            return Err(SolverError::timed_out());
+        if let Some(lost) = self.lost_job() {
+            return Err(lost.clone());
+        }
+        if self.errors().all(|error| matches!(error, SolverError::TimedOut { .. } | SolverError::Cancelled)) {
+            let has_words =
+                |error: &&SolverError| matches!(error, SolverError::TimedOut { stderr } if !stderr.is_empty());
+            return Err(self.errors().find(has_words).cloned().unwrap_or_else(SolverError::timed_out));
         }
         let describe = |(solver, failure): &(usize, _)| format!("{}: {failure}", self.portfolio.members[*solver].name);
         Err(SolverError::Failed(self.failures.iter().map(describe).collect::<Vec<_>>().join("; ")))
