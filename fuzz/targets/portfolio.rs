@@ -7,7 +7,7 @@ use planlib::portfolio::{FORMAT_VERSION, Model};
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     let _ = Model::from_bytes(body);
-    let header = [FORMAT_VERSION, body.len() as u32, crc32fast::hash(body)].map(u32::to_le_bytes);
+    let header = [FORMAT_VERSION, 20 + body.len() as u32, crc32fast::hash(body)].map(u32::to_le_bytes);
     let file = [b"\x89PLANPFO", header.as_flattened(), body].concat();
     let Ok(model) = planlib_fuzz::within_memory_cap(|| Model::from_bytes(&file)) else { return };
     let runs = model.runs();
