@@ -3,19 +3,22 @@
 //! `cargo bench --bench alternatives [-- FILTER...]`, with `PLANLIB_DATA=FOLDER` for the MovingAI maps.
 //! docs/alternatives.md has the method and the figures.
 
+#[path = "support/problems.rs"]
+mod problems;
+
 use cpu_time::ProcessTime;
 use planlib::{
     Builder, Domain, PlanLibrary, Point,
     domains::{
         elevators::{self, Elevators},
-        grid::{Grid, Map, Obstacle, Path, Scenario},
+        grid::{Grid, Obstacle, Path},
         knapsack::{self, Knapsack},
         tsp::Tsp,
     },
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use std::{error::Error, hint::black_box, path::PathBuf, ptr, time::Instant};
+use std::{error::Error, hint::black_box, ptr, time::Instant};
 
 const K: usize = 4;
 const SOLVER_CALLS: usize = 200;
@@ -25,13 +28,6 @@ const SECOND_OBSTACLES_EACH: usize = 10;
 const LOADS: usize = 30;
 const BATCHES: usize = 101;
 const BATCH: usize = 64;
-const MOVINGAI: [(&str, &str); 5] = [
-    ("arena", "arena.map.scen"),
-    ("den312d", "den312d-random-1.scen"),
-    ("room-64-64-8", "room-64-64-8-random-1.scen"),
-    ("warehouse-10-20-10-2-1", "warehouse-10-20-10-2-1-random-1.scen"),
-    ("Berlin_1_256", "Berlin_1_256-random-1.scen"),
-];
 
 const FALLBACKS: &str = "\
 | Map | First obstacle | 4 alternatives | 4 cheapest | Ratio | Without unlike plans | Any plan | Longer by |
@@ -190,11 +186,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut tables = Tables { filters, ..Tables::default() };
 
     tables.add_robot("depot", &Grid::depot(), REGIONS)?;
-    if let Some(folder) = std::env::var_os("PLANLIB_DATA").map(|data| PathBuf::from(data).join("movingai")) {
-        for (name, scenario) in MOVINGAI {
-            let (map, scenario) =
-                (Map::read(folder.join(format!("{name}.map")))?, Scenario::read(folder.join(scenario))?);
-            tables.add_robot(name, &Grid::for_trip(map, scenario.longest())?, REGIONS / 4)?;
+    if std::env::var_os("PLANLIB_DATA").is_some() {
+        for (name, grid) in problems::longest_trips()? {
+            tables.add_robot(name, &grid, REGIONS / 4)?;
         }
     }
     for (cities, new, regions) in

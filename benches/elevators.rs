@@ -19,7 +19,7 @@ use cpu_time::ThreadTime;
 use planlib::{
     Approximator, Builder, Call, Domain, Fallible, WorldId,
     analysis::{Comparison, Estimate, Reference, Results, Survey, loss_ratio},
-    approx::{Adaptive, Sbe, Sc, ScActive, ScBias, Sss, Svm, SvmSbe},
+    approx::{self, Adaptive},
     domains::elevators::{Action, Building, Elevators, Experiment, FastDownward, Schedule, Search, Starts},
 };
 use std::{collections::HashSet, env, error::Error, fs, hint::black_box, path::PathBuf, time::Duration};
@@ -69,7 +69,7 @@ fn run(experiment: Experiment) -> Outcome {
     let calls = |rate: &f64| (rate * raw.len() as f64).round() as usize;
     let budgets = Vec::from_iter(if is_given("--target") { &[TARGET_RATE][..] } else { &RATES }.iter().map(calls));
     let mut comparison =
-        (thesis_approximators().into_iter().fold(Comparison::new(&reference), Comparison::approximator))
+        (approx::from_thesis().into_iter().fold(Comparison::new(&reference), Comparison::approximator))
             .cost_alone(Adaptive::default())
             .approximator(Adaptive::default())
             .old_plan(old.clone())
@@ -97,18 +97,6 @@ fn run(experiment: Experiment) -> Outcome {
         println!("All {answers} answers of a default build are valid at their stated cost.");
     }
     Ok(())
-}
-
-fn thesis_approximators() -> [Box<dyn Approximator>; 7] {
-    [
-        Box::new(Sc::default()),
-        Box::new(ScBias::default()),
-        Box::new(ScActive::default()),
-        Box::new(Sbe::default()),
-        Box::new(Svm::default()),
-        Box::new(SvmSbe::default()),
-        Box::new(Sss::default()),
-    ]
 }
 
 /// Fast Downward behind a folder of the plans that it has found.
@@ -161,7 +149,7 @@ fn print_losses(results: &Results, budgets: &[usize]) {
 }
 
 fn print_target(results: &Results, calls: usize) -> Outcome {
-    let rivals = thesis_approximators().into_iter().filter_map(|it| results.row(it.name(), calls));
+    let rivals = approx::from_thesis().into_iter().filter_map(|it| results.row(it.name(), calls));
     let best = rivals.min_by(|a, b| a.loss().mean.total_cmp(&b.loss().mean)).ok_or("no approximator applies")?;
     let (ours, theirs) = (results.row(COST_ALONE, calls).ok_or("Adaptive was skipped")?.loss(), best.loss());
     let ratio = loss_ratio(ours.mean, theirs.mean);

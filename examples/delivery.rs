@@ -27,13 +27,7 @@ const NEW_STOPS: usize = 1000;
 const STOPS_SHOWN: usize = 3;
 
 fn main() -> ExitCode {
-    match run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    support::exit_code(run())
 }
 
 fn run() -> Result<(), Box<dyn Error>> {

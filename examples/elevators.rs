@@ -28,13 +28,7 @@ const SOLVER_CALLS: usize = 20;
 const INSTANCES_TIMES_PASSENGERS: usize = 600;
 
 fn main() -> ExitCode {
-    match run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    support::exit_code(run())
 }
 
 fn run() -> Outcome {

@@ -35,13 +35,7 @@ const ALTERNATIVES: usize = 4;
 const WIDEST_DRAWN_MAP: u16 = 100;
 
 fn main() -> ExitCode {
-    match run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    support::exit_code(run())
 }
 
 fn run() -> Result<(), Box<dyn Error>> {

@@ -4,19 +4,9 @@ use planlib::{Approximator, BuildError, PlanId, Policy, Pool, Sampler, approx};
 
 /// Every approximator that takes a space of this many axes.
 pub fn all(axes: usize) -> Vec<Box<dyn Approximator>> {
-    let mut all: Vec<Box<dyn Approximator>> = vec![
-        Box::new(approx::Adaptive::default()),
-        Box::new(approx::Sc::default()),
-        Box::new(approx::ScBias::default()),
-        Box::new(approx::ScActive::default()),
-        Box::new(approx::Sbe::default()),
-        Box::new(approx::Sss::default()),
-        #[cfg(feature = "svm")]
-        Box::new(approx::Svm::default()),
-        #[cfg(feature = "svm")]
-        Box::new(approx::SvmSbe::default()),
-        Box::new(Careless),
-    ];
+    let mut all = approx::from_thesis();
+    all.push(Box::new(approx::Adaptive::default()));
+    all.push(Box::new(Careless));
     all.retain(|approximator| axes == 2 || approximator.name() != "Sbe");
     all
 }

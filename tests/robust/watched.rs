@@ -15,18 +15,9 @@ pub fn sites(side: i64) -> Toy<Site> {
 }
 
 pub fn approximators() -> Vec<Box<dyn Approximator>> {
-    vec![
-        Box::new(approx::Adaptive::default()),
-        Box::new(approx::Sc::default()),
-        Box::new(approx::ScBias::default()),
-        Box::new(approx::ScActive::default()),
-        Box::new(approx::Sbe::default()),
-        Box::new(approx::Sss::default()),
-        #[cfg(feature = "svm")]
-        Box::new(approx::Svm::default()),
-        #[cfg(feature = "svm")]
-        Box::new(approx::SvmSbe::default()),
-    ]
+    let mut all = approx::from_thesis();
+    all.insert(0, Box::new(approx::Adaptive::default()));
+    all
 }
 
 pub fn bytes(built: &Built<Site>) -> Vec<u8> {
