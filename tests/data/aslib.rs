@@ -3,6 +3,9 @@ use std::fs;
 
 use crate::data_path;
 
+/// The share of the gap that the default must close.
+const TARGETS: [(&str, f64); 2] = [("IPC2018", 0.45), ("SAT11-HAND", 0.75)];
+
 fn scenario(name: &str) -> Scenario {
     Scenario::read(data_path(&format!("aslib/{name}"))).unwrap()
 }
@@ -25,11 +28,11 @@ fn the_single_best_and_the_oracle_match_the_table_of_baselines() {
 #[test]
 #[ignore = "needs PLANLIB_DATA"]
 fn the_default_closes_its_share_of_the_gap() {
-    // 40% is the published result of a tuned random forest on IPC2018.
-    for (name, share) in [("IPC2018", 0.4), ("SAT11-HAND", 0.75)] {
+    for (name, share) in TARGETS {
         let Scenario { runs, folds, .. } = scenario(name);
         let score = |seed| cross_validate(&runs, folds.as_ref().unwrap(), &[Strategy::default()], seed).unwrap();
         let gap = Score::gap_closed(&(0..3).flat_map(score).collect::<Vec<_>>(), &runs).unwrap();
+        println!("{name}: {gap:.3}");
         assert!(gap.mean >= share, "{name}: {gap:.3}");
     }
 }
@@ -38,7 +41,7 @@ fn the_default_closes_its_share_of_the_gap() {
 #[test]
 #[ignore = "needs PLANLIB_DATA"]
 fn the_default_does_well_without_knowing_the_costs() {
-    for (name, share) in [("IPC2018", 0.4), ("SAT11-HAND", 0.75)] {
+    for (name, share) in TARGETS {
         let Scenario { runs, folds, .. } = scenario(name);
         let folds = folds.unwrap();
         let without = |fold: u32| {

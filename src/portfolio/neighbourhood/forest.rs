@@ -6,11 +6,15 @@ use rand::{RngExt, SeedableRng, seq::index};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use std::ops::Range;
+use wide::f32x8;
 
-const TREES: u64 = 300;
-const SMALLEST_LEAF: usize = 2;
-/// A tree sees at most this many instances, which bounds the time to train.
+const MOST_TREES: usize = 400;
+/// The trees take these in turn: small leaves trust the closest instance, and larger ones hedge.
+const SMALLEST_LEAVES: [usize; 2] = [1, 2];
+/// A tree sees at most this many instances.
 const LARGEST_SAMPLE: usize = 2048;
+/// All trees together see at most this many, which bounds the time to train.
+const ALL_SAMPLES: usize = 300_000;
 /// A smaller fall in squared error is rounding.
 const LEAST_GAIN: f32 = 1e-6;
 
@@ -42,22 +46,27 @@ struct Cut {
     gain: f32,
 }
 
-struct Training<'a> {
+struct Training {
     columns: Vec<Vec<f32>>,
-    targets: &'a [Vec<f32>],
+    /// Padded with zeros.
+    targets: Vec<Vec<f32x8>>,
 }
 
 impl Forest {
     /// The forest, and the squared error that each column's splits removed.
     pub(super) fn grow(rows: &[Vec<f64>], targets: &[Vec<f32>], seed: u64) -> (Self, Vec<f64>) {
         let columns = (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column] as f32).collect()).collect();
+        let pack =
+            |values: &[f32]| f32x8::from_array(std::array::from_fn(|lane| values.get(lane).copied().unwrap_or(0.0)));
+        let targets = targets.iter().map(|target| target.chunks(8).map(pack).collect()).collect();
         let training = Training { columns, targets };
-        let grow = |number| {
+        let grow = |number: usize| {
             let mut rng = ChaCha8Rng::seed_from_u64(seed);
-            rng.set_stream(number);
-            training.tree(&mut rng)
+            rng.set_stream(number as u64);
+            training.tree(SMALLEST_LEAVES[number % SMALLEST_LEAVES.len()], &mut rng)
         };
-        let trees: Vec<Tree> = (0..TREES).into_par_iter().map(grow).collect();
+        let tree_count = MOST_TREES.min(ALL_SAMPLES / rows.len().min(LARGEST_SAMPLE));
+        let trees: Vec<Tree> = (0..tree_count).into_par_iter().map(grow).collect();
         let mut importance = vec![0.0; rows[0].len()];
         for node in trees.iter().flat_map(|tree| &tree.nodes) {
             if let Node::Split { cut, .. } = node {
@@ -90,14 +99,14 @@ impl Tree {
     }
 }
 
-impl Training<'_> {
-    fn tree(&self, rng: &mut ChaCha8Rng) -> Tree {
+impl Training {
+    fn tree(&self, smallest_leaf: usize, rng: &mut ChaCha8Rng) -> Tree {
         let mut instances = index::sample(rng, self.targets.len(), self.targets.len().min(LARGEST_SAMPLE)).into_vec();
         let mut nodes = vec![Node::Leaf(0..instances.len())];
         let mut place = 0;
         while let Some(node) = nodes.get(place) {
             if let Node::Leaf(Range { start, end }) = *node
-                && let Some(cut) = self.best_cut(&instances[start..end], rng)
+                && let Some(cut) = self.best_cut(&instances[start..end], smallest_leaf, rng)
             {
                 let is_high = |&instance: &usize| self.columns[cut.column][instance] > cut.threshold;
                 instances[start..end].sort_by_key(is_high);
@@ -111,15 +120,15 @@ impl Training<'_> {
     }
 
     /// The best of a few random cuts.
-    fn best_cut(&self, instances: &[usize], rng: &mut ChaCha8Rng) -> Option<Cut> {
+    fn best_cut(&self, instances: &[usize], smallest_leaf: usize, rng: &mut ChaCha8Rng) -> Option<Cut> {
         let count = instances.len();
-        if count < 2 * SMALLEST_LEAF || self.columns.is_empty() {
+        if count < 2 * smallest_leaf || self.columns.is_empty() {
             return None;
         }
-        let mut total = vec![0.0; self.targets[0].len()];
+        let mut total = vec![f32x8::ZERO; self.targets[0].len()];
         let mut low_total = total.clone();
         self.sum(instances.iter(), &mut total);
-        let tries = (2 * self.columns.len().isqrt()).max(8);
+        let tries = (4 * self.columns.len().isqrt()).max(8);
         let cuts = (0..tries).filter_map(|_| {
             let column = rng.random_range(0..self.columns.len());
             let values = &self.columns[column];
@@ -128,18 +137,19 @@ impl Training<'_> {
             let threshold = least + (most - least) * rng.random::<f32>();
             let low = self.sum(instances.iter().filter(|&&instance| values[instance] <= threshold), &mut low_total);
             let share = low as f32 / count as f32;
-            let shift: f32 = low_total.iter().zip(&total).map(|(low, all)| (low - all * share).powi(2)).sum();
+            let shifts = low_total.iter().zip(&total).map(|(&low, &all)| low - all * f32x8::splat(share));
+            let shift: f32 = shifts.map(|shift| (shift * shift).reduce_add()).sum();
             let gain = shift / (low as f32 * (1.0 - share));
-            (low.min(count - low) >= SMALLEST_LEAF && gain > LEAST_GAIN).then_some(Cut { column, threshold, gain })
+            (low.min(count - low) >= smallest_leaf && gain > LEAST_GAIN).then_some(Cut { column, threshold, gain })
         });
         cuts.max_by(|a, b| a.gain.total_cmp(&b.gain))
     }
 
     /// Sums the instances' targets into `total`, and counts them.
-    fn sum<'i>(&self, instances: impl Iterator<Item = &'i usize>, total: &mut [f32]) -> usize {
-        total.fill(0.0);
+    fn sum<'i>(&self, instances: impl Iterator<Item = &'i usize>, total: &mut [f32x8]) -> usize {
+        total.fill(f32x8::ZERO);
         instances.fold(0, |count, &instance| {
-            total.iter_mut().zip(&self.targets[instance]).for_each(|(sum, target)| *sum += target);
+            total.iter_mut().zip(&self.targets[instance]).for_each(|(sum, &target)| *sum += target);
             count + 1
         })
     }

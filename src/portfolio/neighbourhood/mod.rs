@@ -87,15 +87,14 @@ impl Neighbourhood {
     }
 }
 
-/// What the forest learns to predict: log times less most of their mean, so that who wins outweighs how hard it is.
+/// What the forest learns to predict: log times less their mean, so who wins and not how hard the instance is.
 fn profile(record: &Record, cutoff: f64) -> Vec<f32> {
     /// Differences below this share of the cutoff hardly change a schedule.
     const NEGLIGIBLE: f64 = 0.002;
     const UNSOLVED_LOG_TIME: f64 = 1.0;
-    const CENTRING: f64 = 0.75;
     let log = |time: &Option<f64>| time.map_or(UNSOLVED_LOG_TIME, |time| (time / cutoff + NEGLIGIBLE).ln());
     let mean = record.times.iter().map(log).sum::<f64>() / record.times.len() as f64;
-    record.times.iter().map(|time| (log(time) - CENTRING * mean) as f32).collect()
+    record.times.iter().map(|time| (log(time) - mean) as f32).collect()
 }
 
 fn median_cost(neighbours: &[Neighbour<'_>]) -> f64 {
