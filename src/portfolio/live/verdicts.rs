@@ -39,9 +39,9 @@ impl<'a, D: Domain> Verdicts<'a, D> {
         Ok(true)
     }
 
-    /// A job that was lost. It says nothing of its solver, which may well succeed another time.
+    /// A job that was lost or could not be run. It says nothing of its solver, which may well succeed another time.
     pub(super) fn lost_job(&self) -> Option<&SolverError> {
-        self.errors().find(|error| matches!(error, SolverError::Lost { .. }))
+        self.errors().find(|error| error.is_mishap())
     }
 
     fn errors(&self) -> impl Iterator<Item = &SolverError> {
