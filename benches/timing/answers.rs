@@ -26,7 +26,7 @@ struct Case {
 impl Case {
     fn new(cities: usize, new_cities: usize, regions: usize) -> Self {
         let town = Town::parse_tsplib(&inputs::tsplib(cities)).unwrap();
-        let area = Area::around(&town, 8192);
+        let area = Area::around(&town, 32_768);
         let tsp = Tsp::new(town).with_area(area).and_then(|tsp| tsp.with_new_cities(new_cities)).unwrap();
         let builder = Builder::new(&tsp, |stops| tsp.solve(stops)).approximator(Sss::default()).solver_calls(60);
         let library = builder.max_regions(regions).build().unwrap().library;

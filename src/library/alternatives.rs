@@ -6,8 +6,8 @@ use crate::{
     diversity::greedy::{Candidate, pick},
 };
 
-/// A build lists up to 16 likely plans, 4 steady ones and 16 unlike ones.
-const LONGEST_BUILT_LIST: usize = 36;
+/// A build lists up to 16 likely plans, 6 steady ones and 16 unlike ones.
+const LONGEST_BUILT_LIST: usize = 38;
 
 /// What [`PlanLibrary::alternatives`] returns. It reads as a slice, and holds up to 8 plans without allocating.
 pub type Alternatives<'a, P> = SmallVec<[&'a P; 8]>;
