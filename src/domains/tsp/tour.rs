@@ -82,12 +82,14 @@ impl fmt::Debug for Tour {
 
 impl Serialize for Tour {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let stops = self.order.iter();
-        let bytes: Bytes = if stops.clone().fold(0, |bits, stop| bits | stop) <= u8::MAX.into() {
-            [1].into_iter().chain(stops.map(|&stop| stop as u8)).collect()
+        // Loading serialises every plan to check its type. Filling a slice vectorises, and collecting does not.
+        let width = if self.order.iter().fold(0, |bits, stop| bits | stop) <= u8::MAX.into() { 1 } else { 2 };
+        let mut bytes = Bytes::from_elem(width, 1 + usize::from(width) * self.order.len());
+        if width == 1 {
+            bytes[1..].iter_mut().zip(&self.order).for_each(|(byte, &stop)| *byte = stop as u8);
         } else {
-            [2].into_iter().chain(stops.flat_map(|stop| stop.to_le_bytes())).collect()
-        };
+            bytes[1..].as_chunks_mut().0.iter_mut().zip(&self.order).for_each(|(two, stop)| *two = stop.to_le_bytes());
+        }
         serializer.serialize_bytes(&bytes)
     }
 }
