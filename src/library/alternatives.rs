@@ -6,8 +6,8 @@ use crate::{
     diversity::greedy::{Candidate, pick},
 };
 
-/// A build lists up to 16 likely plans, 6 steady ones and 16 unlike ones.
-const LONGEST_BUILT_LIST: usize = 38;
+/// A build lists up to 16 likely plans, 6 steady ones and 16 unlike ones. This is the next size that smallvec has.
+const INLINE_LIST: usize = 64;
 
 /// What [`PlanLibrary::alternatives`] returns. It reads as a slice, and holds up to 8 plans without allocating.
 pub type Alternatives<'a, P> = SmallVec<[&'a P; 8]>;
@@ -45,7 +45,7 @@ impl<P> PlanLibrary<P> {
     ) -> Result<Alternatives<'_, P>, Miss> {
         let (lists, list) = (&self.map.lists, self.map.locate(instance)?);
         let listed = lists.answer(list).into_iter().chain(lists.up_to(list, Group::Unlike));
-        let mut feasible = SmallVec::<[Candidate<(&P, f64)>; LONGEST_BUILT_LIST]>::new();
+        let mut feasible = SmallVec::<[Candidate<(&P, f64)>; INLINE_LIST]>::new();
         for plan in listed.filter_map(|id| self.plan(id)) {
             let Some(cost) = cost(plan).filter(|cost| !cost.is_nan()) else { continue };
             feasible.insert(feasible.partition_point(|earlier| earlier.item.1 <= cost), Candidate::new((plan, cost)));
