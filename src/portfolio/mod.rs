@@ -27,7 +27,7 @@ mod runs;
 mod schedule;
 
 pub use crate::text::{MAX_FILE_BYTES, ParseError, ReadError};
-pub use aslib::{MAX_ATTRIBUTES, MAX_DESCRIPTION_BYTES, MAX_LINE_VALUES, Scenario};
+pub use aslib::{MAX_ATTRIBUTES, MAX_DESCRIPTION_BYTES, MAX_EXPANDED_DESCRIPTION_BYTES, MAX_LINE_VALUES, Scenario};
 pub use evaluation::{Estimate, Score, cross_validate};
 pub use file::{FORMAT_VERSION, FileError};
 pub use live::{Portfolio, Recorder};

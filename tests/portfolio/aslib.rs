@@ -116,8 +116,14 @@ fn files_as_people_save_them_read_the_same() {
         (",ok", ",OK"),
         (" {", "{"),
     ];
-    let description =
-        [("100", "'100.0'"), ("100", "1e2 # s"), (":\n- runtime", ": runtime"), (":\n    - base", ": [base]")];
+    let description = [
+        ("algorithm_cutoff", "Algorithm_CUTOFF"),
+        ("provides", "Provides"),
+        ("100", "'100.0'"),
+        ("100", "1e2 # s"),
+        (":\n- runtime", ": runtime"),
+        (":\n    - base", ": [base]"),
+    ];
     for (ending, edits) in [("", &any_file[..]), (".arff", &tables), (".txt", &description)] {
         for (old, new) in edits {
             let edit = |text: String| text.replace(old, new).replace("type:\n- PAR10", "type:\n- runtime");
@@ -187,5 +193,35 @@ fn input_past_a_limit_is_refused() {
         ("description", "scenario_id", "\n".repeat(MAX_DESCRIPTION_BYTES)),
     ] {
         assert_mentions(with(file, old, &(more + old)).unwrap_err(), &[file, "than the limit"]);
+    }
+}
+
+#[test]
+fn aliases_are_read_unless_they_expand_past_the_limit() {
+    let aliased =
+        with("description", ":\n- runtime\nperformance_type:\n- runtime", ": &a [runtime]\nperformance_type: *a");
+    assert_eq!(format!("{aliased:?}"), format!("{:?}", read(|_, text| Some(text))));
+
+    let long = "x".repeat(100_000);
+    for small in [
+        format!("a: &a {long}\nb: [{}]\n", "*a,".repeat(1000)),
+        format!("a: {}{}{}\n", "&a [".repeat(100), "x,".repeat(20_000), "]".repeat(100)),
+        format!("%TAG !t! {long}\n---\na: [{}]\n", "!t!x x,".repeat(1000)),
+    ] {
+        let error = with("description", "scenario_id", &(small + "scenario_id")).unwrap_err();
+        assert_mentions(error, &["description.txt, line", "expands past the limit"]);
+    }
+}
+
+#[test]
+fn runs_that_lack_a_listed_solver_are_cut_short() {
+    let listing = |solvers: &str| with("description", "scenario_id", &format!("{solvers}\nscenario_id"));
+    assert!(listing("metainfo_algorithms: {deep: {}, wide: {}}").is_ok());
+    assert!(listing("algorithms_deterministic: [deep, wide]\nalgorithms_stochastic: '?'").is_ok());
+    for three in [
+        "metainfo_algorithms: {deep: {}, wide: {}, x: {}}",
+        "algorithms_deterministic: [deep, wide]\nalgorithms_stochastic: x",
+    ] {
+        assert_mentions(listing(three).unwrap_err(), &["algorithm_runs.arff, line 13", "1 of the 3 solvers"]);
     }
 }

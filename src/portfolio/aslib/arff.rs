@@ -16,7 +16,7 @@ pub(super) struct Table<'a> {
     attributes: Vec<Attribute>,
     /// The `@data` line: the place to report a missing column.
     data: Line<'a>,
-    rows: Vec<Line<'a>>,
+    text: &'a str,
 }
 
 struct Attribute {
@@ -33,11 +33,8 @@ pub(super) struct Row<'t> {
 
 impl<'a> Table<'a> {
     pub(super) fn parse(text: &'a str) -> Result<Self, ParseError> {
-        // A spreadsheet pads short lines with commas.
-        let mut lines =
-            text::lines(text).filter(|line| !line.text.starts_with('%') && line.text.contains(|c| c != ','));
         let mut attributes: Vec<Attribute> = Vec::new();
-        while let Some(line) = lines.next() {
+        for line in lines(text) {
             let (keyword, rest) = word(line, line.text, |c| c.is_whitespace() || c == ',')?;
             match keyword.to_ascii_lowercase().as_str() {
                 "@relation" => {}
@@ -51,7 +48,7 @@ impl<'a> Table<'a> {
                     }
                     attributes.push(attribute);
                 }
-                "@data" => return Ok(Self { attributes, data: line, rows: lines.collect() }),
+                "@data" => return Ok(Self { attributes, data: line, text }),
                 _ => {
                     return Err(
                         line.error(format!("expected @relation, @attribute or @data, found {}", quoted(line.text)))
@@ -70,7 +67,7 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = Result<Row<'_>, ParseError>> {
-        self.rows.iter().map(|&line| {
+        lines(self.text).filter(|line| line.number > self.data.number).map(|line| {
             if line.text.starts_with('{') {
                 return Err(line.error("sparse rows are not read; save the table with every value"));
             }
@@ -86,7 +83,7 @@ impl<'a> Table<'a> {
 
     /// An error about something that the rows lack.
     pub(super) fn lacks(&self, what: impl std::fmt::Display) -> ParseError {
-        self.rows.last().unwrap_or(&self.data).error(format!("the file ends without {what}"))
+        lines(self.text).last().unwrap_or(self.data).error(format!("the file ends without {what}"))
     }
 }
 
@@ -141,6 +138,11 @@ impl Row<'_> {
         let (name, found) = (quoted(&self.attributes[column].name), quoted(&self.values[column]));
         self.line.error(format!("expected {expected} for {name}, found {found}"))
     }
+}
+
+/// The lines that are not comments. A spreadsheet pads empty ones with commas.
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    text::lines(text).filter(|line| !line.text.starts_with('%') && line.text.contains(|c| c != ','))
 }
 
 /// Values between commas or tabs, up to a comment.

@@ -1,7 +1,9 @@
 //! A scenario's description.txt, which is YAML.
 
-use saphyr::{LoadableYamlNode, MarkedYaml, Scalar, YamlData};
+use saphyr::{MarkedYaml, Scalar, YamlData};
+use std::collections::{HashMap, HashSet};
 
+use super::yaml;
 use crate::text::{self, ParseError, quoted};
 
 /// The size of the largest description.txt of an ASlib scenario.
@@ -12,6 +14,8 @@ pub(super) struct Description {
     pub(super) cutoff: f64,
     /// The attribute of algorithm_runs.arff that holds the seconds.
     pub(super) measure: String,
+    /// How many solvers it lists. It need not list any.
+    pub(super) solver_count: usize,
     /// The default feature steps, and those that they require.
     pub(super) steps: Vec<FeatureStep>,
 }
@@ -27,9 +31,8 @@ impl Description {
             let message = format!("the description is larger than the limit of {MAX_DESCRIPTION_BYTES} bytes");
             return Err(ParseError { line: 1, message });
         }
-        let documents = MarkedYaml::load_from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| ParseError { line: error.marker().line(), message: error.info().into() })?;
-        let optional = |key| documents.first().and_then(|root| root.data.as_mapping_get(key));
+        let documents = yaml::load(text)?;
+        let optional = |key| documents.first().and_then(|root| get(root, key));
         let field = |key| optional(key).ok_or_else(|| text::last_line(text).error(format!("the file has no {key}")));
 
         let cutoff = field("algorithm_cutoff_time")?;
@@ -44,7 +47,12 @@ impl Description {
         let measures = field("performance_measures")?;
         let measure =
             *items(measures).get(place).ok_or_else(|| error(measures, "there are fewer measures than types"))?;
+        // Older scenarios list their solvers by kind, and write `?` where they do not know.
+        let by_kind = ["algorithms_deterministic", "algorithms_stochastic"].into_iter().filter_map(optional);
+        let listed = by_kind.flat_map(items).filter(|name| scalar(name).is_ok_and(|name| name != "?"));
+        let described = optional("metainfo_algorithms").and_then(|solvers| solvers.data.as_mapping());
         Ok(Self {
+            solver_count: described.map_or_else(|| listed.count(), |solvers| solvers.len()),
             name: optional("scenario_id").and_then(|name| scalar(name).ok()).unwrap_or_default(),
             cutoff,
             measure: scalar(measure)?,
@@ -54,23 +62,30 @@ impl Description {
 }
 
 fn steps<'a, 'y>(all: &'a MarkedYaml<'y>, mut wanted: Vec<&'a MarkedYaml<'y>>) -> Result<Vec<FeatureStep>, ParseError> {
-    let mut steps: Vec<FeatureStep> = Vec::new();
+    let named = all.data.as_mapping().into_iter().flatten().filter_map(|(key, step)| Some((scalar(key).ok()?, step)));
+    let by_name: HashMap<_, _> = named.collect();
+    let (mut steps, mut taken) = (Vec::new(), HashSet::new());
     let mut next = 0;
     while let Some(&mention) = wanted.get(next) {
         next += 1;
         let name = scalar(mention)?;
-        if steps.iter().any(|step| step.name == name) {
+        if !taken.insert(name.clone()) {
             continue;
         }
-        let step =
-            all.data.as_mapping().into_iter().flatten().find(|(key, _)| scalar(key).is_ok_and(|key| key == name));
-        let (_, step) = step.ok_or_else(|| error(mention, format!("feature_steps has no step {}", quoted(&name))))?;
-        let provides = step.data.as_mapping_get("provides");
+        let step = by_name.get(&name);
+        let step = step.ok_or_else(|| error(mention, format!("feature_steps has no step {}", quoted(&name))))?;
+        let provides = get(step, "provides");
         let provides = provides.ok_or_else(|| error(step, format!("the step {} has no provides", quoted(&name))))?;
-        wanted.extend(step.data.as_mapping_get("requires").into_iter().flat_map(items));
+        wanted.extend(get(step, "requires").into_iter().flat_map(items));
         steps.push(FeatureStep { name, provides: items(provides).into_iter().map(scalar).collect::<Result<_, _>>()? });
     }
     Ok(steps)
+}
+
+/// The value of a key, in any letter case.
+fn get<'a, 'y>(node: &'a MarkedYaml<'y>, key: &str) -> Option<&'a MarkedYaml<'y>> {
+    let is_key = |other: &MarkedYaml<'_>| other.data.as_str().is_some_and(|other| other.eq_ignore_ascii_case(key));
+    node.data.as_mapping()?.iter().find_map(|(other, value)| is_key(other).then_some(value))
 }
 
 /// A list's items. Scenarios also write a single item without the list, and an empty one as nothing.

@@ -3,6 +3,7 @@
 mod arff;
 mod description;
 mod times;
+mod yaml;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -15,6 +16,7 @@ use arff::{Row, Table};
 pub use description::MAX_DESCRIPTION_BYTES;
 use description::{Description, FeatureStep};
 use times::Times;
+pub use yaml::MAX_EXPANDED_DESCRIPTION_BYTES;
 
 use super::Runs;
 use crate::text::{ParseError, ReadError, read_file};
@@ -45,9 +47,10 @@ impl Scenario {
     /// feature_runstatus.arff, feature_costs.arff and cv.arff where they exist.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self, ReadError> {
         let path = |file: &str| folder.as_ref().join(file);
-        let Description { name, cutoff, measure, steps } = read_file(&path("description.txt"), Description::parse)?;
+        let Description { name, cutoff, measure, solver_count, steps } =
+            read_file(&path("description.txt"), Description::parse)?;
         let Times { instances, solvers, seconds } =
-            read_file(&path("algorithm_runs.arff"), |text| Times::parse(&Table::parse(text)?, &measure))?;
+            read_file(&path("algorithm_runs.arff"), |text| Times::parse(&Table::parse(text)?, &measure, solver_count))?;
         let features: BTreeSet<&String> = steps.iter().flat_map(|step| &step.provides).collect();
         let features: Vec<String> = features.into_iter().cloned().collect();
         let step_names: Vec<String> = steps.iter().map(|step| step.name.clone()).collect();

@@ -17,7 +17,7 @@ pub(super) struct Times {
 type Repetitions = BTreeMap<u32, f64>;
 
 impl Times {
-    pub(super) fn parse(table: &Table<'_>, measure: &str) -> Result<Self, ParseError> {
+    pub(super) fn parse(table: &Table<'_>, measure: &str, listed_solvers: usize) -> Result<Self, ParseError> {
         let (instance, repetition) = (table.column("instance_id")?, table.column("repetition")?);
         let (solver, time, status) = (table.column("algorithm")?, table.column(measure)?, table.column("runstatus")?);
         let mut runs: BTreeMap<String, BTreeMap<String, Repetitions>> = BTreeMap::new();
@@ -37,6 +37,12 @@ impl Times {
         let solvers: BTreeSet<&String> = runs.values().flat_map(BTreeMap::keys).collect();
         if solvers.is_empty() {
             return Err(table.lacks("any run"));
+        }
+        if solvers.len() < listed_solvers {
+            let lacking = listed_solvers - solvers.len();
+            return Err(
+                table.lacks(format_args!("runs of {lacking} of the {listed_solvers} solvers in description.txt"))
+            );
         }
         let seconds = runs.iter().map(|(instance, runs)| {
             let lacking = |solver| table.lacks(format_args!("a run of {} on {instance:?}", quoted(solver)));
