@@ -36,7 +36,7 @@ pub use building::{Building, Lift, Passenger, Speed};
 pub use error::ElevatorsError;
 #[cfg(unix)]
 pub use fast_downward::{FastDownward, Search};
-pub use pddl::DOMAIN_PDDL;
+pub use pddl::{DOMAIN_PDDL, MAX_PDDL_DEPTH, MAX_PDDL_EXPRESSIONS};
 pub use problem::Elevators;
 pub use schedule::{Schedule, Step, Task};
 pub use starts::Starts;

@@ -5,9 +5,10 @@ use crate::domains::{
     text::{Line, last_line, lines, quoted},
 };
 
-const MAX_DEPTH: usize = 16;
-/// Several times the words and lists of the largest building.
-const MAX_EXPRESSIONS: usize = 1 << 20;
+/// How deep the lists of a PDDL text may nest.
+pub const MAX_PDDL_DEPTH: usize = 16;
+/// The most words and lists in a PDDL text: several times those of the largest building.
+pub const MAX_PDDL_EXPRESSIONS: usize = 1 << 20;
 
 /// A word, or a list in brackets, with the line where it begins.
 pub(super) struct Expression<'a> {
@@ -46,7 +47,9 @@ pub(super) fn parse(text: &str) -> Result<Vec<Expression<'_>>, ParseError> {
         let code = line.text.split(';').next().unwrap_or_default();
         for token in code.split_whitespace().flat_map(tokens) {
             let done = match token {
-                "(" if open.len() == MAX_DEPTH => return Err(line.error(format!("lists nest over {MAX_DEPTH} deep"))),
+                "(" if open.len() == MAX_PDDL_DEPTH => {
+                    return Err(line.error(format!("lists nest over {MAX_PDDL_DEPTH} deep")));
+                }
                 "(" => {
                     open.push(Expression { line, word: "", items: Vec::new() });
                     continue;
@@ -55,8 +58,8 @@ pub(super) fn parse(text: &str) -> Result<Vec<Expression<'_>>, ParseError> {
                 word => Expression { line, word, items: Vec::new() },
             };
             count += 1;
-            if count > MAX_EXPRESSIONS {
-                return Err(line.error(format!("there are more than {MAX_EXPRESSIONS} words and lists")));
+            if count > MAX_PDDL_EXPRESSIONS {
+                return Err(line.error(format!("there are more than {MAX_PDDL_EXPRESSIONS} words and lists")));
             }
             open.last_mut().map_or(&mut outermost, |list| &mut list.items).push(done);
         }

@@ -6,6 +6,7 @@ mod read;
 mod write;
 
 use super::Speed;
+pub use expression::{MAX_PDDL_DEPTH, MAX_PDDL_EXPRESSIONS};
 
 /// The PDDL domain that goes with [`Building::to_pddl`](super::Building::to_pddl).
 ///
