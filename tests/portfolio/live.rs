@@ -378,3 +378,22 @@ fn a_command_is_started_once_however_many_turns_it_takes() {
     );
     assert_eq!(std::fs::read_to_string(folder.path().join("first")).unwrap(), "run\n");
 }
+
+#[test]
+fn a_panic_in_cost_loses_no_plan_and_blames_no_solver() {
+    let domain = |is_mended: bool| {
+        crate::support::toy::Toy::new([Axis::int("only", 0..=0)], [7u8], move |_, _| {
+            assert!(is_mended);
+            Some(1.0)
+        })
+    };
+    let (broken, journal) = (domain(false), tempfile::NamedTempFile::new().unwrap());
+    let member = Fallible::new(|_: &planlib::Point| Ok::<_, SolverError>(Some(7u8)));
+    let portfolio = Portfolio::new(&broken, AMPLE, |_| Vec::new()).solver("seven", member);
+    let build = || Builder::with_solver(&broken, portfolio.recorder()).journal(journal.path()).build();
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(build)).is_err());
+    assert!(portfolio.runs().records().is_empty());
+
+    let built = Builder::new(&domain(true), |_| None).journal(journal.path()).build().unwrap();
+    assert_eq!(built.library.lookup(&[0]), Ok(&7));
+}

@@ -29,7 +29,7 @@ impl<'a, D: Domain> Portfolio<'a, D> {
             denials.extend(matches!(answer, Ok(None)).then_some(solver));
             times.push(verdicts.hear(solver, answer)?.then_some(seconds));
         }
-        let (is_fair, answer) = (verdicts.lost_job().is_none(), verdicts.conclude(call));
+        let (is_fair, answer) = (verdicts.is_fair(), verdicts.conclude(call));
         if let Ok(Some(_)) = answer {
             // They said that no plan exists, and were wrong.
             denials.into_iter().for_each(|solver| times[solver] = None);

@@ -1,6 +1,6 @@
 //! What the solvers said about one instance, and what the portfolio makes of it.
 
-use super::{Answer, Portfolio};
+use super::{Answer, Portfolio, unless_panicked};
 use crate::{Call, Domain, SolverError};
 
 pub(super) struct Verdicts<'a, D: Domain> {
@@ -9,20 +9,26 @@ pub(super) struct Verdicts<'a, D: Domain> {
     /// The cheapest plan so far, with its cost.
     best: Option<(D::Plan, f64)>,
     no_plan_exists: bool,
+    cost_panicked: bool,
     failures: Vec<(usize, SolverError)>,
 }
 
 impl<'a, D: Domain> Verdicts<'a, D> {
     pub(super) fn new(portfolio: &'a Portfolio<'a, D>, instance: &'a D::Instance) -> Self {
-        Self { portfolio, instance, best: None, no_plan_exists: false, failures: Vec::new() }
+        Self { portfolio, instance, best: None, no_plan_exists: false, cost_panicked: false, failures: Vec::new() }
     }
 
     /// Takes a solver's answer, and says whether it settles the instance. A solver that cannot start is an error:
     /// to go on without it would hide a fault in the set-up.
     pub(super) fn hear(&mut self, solver: usize, answer: Answer<D>) -> Result<bool, SolverError> {
-        let price = |plan| match self.portfolio.domain.cost(&plan, self.instance) {
-            Some(cost) => Ok((plan, cost)),
-            None => Err(SolverError::InfeasiblePlan),
+        let price = |plan| match unless_panicked(|| Ok(self.portfolio.domain.cost(&plan, self.instance))) {
+            Ok(Some(cost)) => Ok((plan, cost)),
+            Ok(None) => Err(SolverError::InfeasiblePlan),
+            // The fault is the domain's. Given the plan, a build journals it and then meets the same panic.
+            Err(_) => {
+                self.cost_panicked = true;
+                Ok((plan, f64::NEG_INFINITY))
+            }
         };
         match answer.and_then(|plan| plan.map(price).transpose()) {
             Ok(None) => self.no_plan_exists = true,
@@ -39,8 +45,13 @@ impl<'a, D: Domain> Verdicts<'a, D> {
         Ok(true)
     }
 
+    /// Whether each solver's success or failure is known, and its own.
+    pub(super) fn is_fair(&self) -> bool {
+        self.lost_job().is_none() && !self.cost_panicked
+    }
+
     /// A job that was lost or could not be run. It says nothing of its solver, which may well succeed another time.
-    pub(super) fn lost_job(&self) -> Option<&SolverError> {
+    fn lost_job(&self) -> Option<&SolverError> {
         self.errors().find(|error| error.is_mishap())
     }
 
