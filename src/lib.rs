@@ -65,6 +65,8 @@ pub mod analysis;
 pub mod approx;
 #[cfg(feature = "builder")]
 mod builder;
+#[cfg(feature = "builder")]
+mod missing_proof;
 #[cfg(feature = "portfolio")]
 pub mod portfolio;
 #[cfg(feature = "builder")]

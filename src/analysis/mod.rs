@@ -21,7 +21,6 @@
 //! ```
 
 mod comparison;
-mod loss;
 mod map;
 #[cfg(feature = "plot")]
 mod plot;
@@ -33,8 +32,8 @@ mod survey;
 mod trial;
 mod wrappers;
 
+pub use crate::builder::loss::{LOSS_FLOOR, Loss, loss_ratio};
 pub use comparison::Comparison;
-pub use loss::{LOSS_FLOOR, Loss, loss_ratio};
 pub use map::{Coverage, Edge, Gap, Leeway, Reach, Stretch, Summary, Volatility};
 #[cfg(feature = "plot")]
 pub use plot::{LossPlot, MapPlot, PlotError};

@@ -9,13 +9,14 @@ use std::{
 
 use super::{Compared, Reference, reference::Site};
 use crate::{
-    BuildError, Call, Domain, Features, Outcome, Point, Pool, Solver, SolverError, Space,
+    BuildError, Call, Domain, Features, Point, Pool, Solver, SolverError, Space,
     sampler::{
-        Calls, DomainPlans, SolverCalls, Threads,
+        Calls, DomainPlans, SolverCalls, Tally, Threads,
         random::{PointKey, Stream, point_key, seed_for, stream, uniform_point},
         recorded_point,
     },
     solver::Infallible,
+    space::point_of,
 };
 
 /// The most points that a [`Survey`] lists or draws.
@@ -67,8 +68,7 @@ impl<'a, D: Domain> Survey<'a, D> {
 
     /// Measures at all these instances and no others. One that is given twice is solved once and weighs twice.
     pub fn recorded(self, instances: impl IntoIterator<Item = impl Features>) -> Self {
-        let points = instances.into_iter().map(|it| (0..it.feature_count()).map(|axis| it.feature(axis)).collect());
-        Self { recorded: Some(points.collect()), ..self }
+        Self { recorded: Some(instances.into_iter().map(|instance| point_of(&instance)).collect()), ..self }
     }
 
     /// The seed of the sample and of the solver's calls. The default is 0.
@@ -103,7 +103,9 @@ impl<'a, D: Domain> Survey<'a, D> {
         for batch in distinct.chunks(BATCH) {
             outcomes.extend(calls.solve(batch, &threads)?);
         }
-        require_a_plan(&outcomes)?;
+        if Pool(calls.plans()).is_empty() {
+            return Err(Tally::of(&outcomes).no_plans());
+        }
         let plans: Vec<D::Plan> = Pool(calls.plans()).ids().map(|id| calls.plans.plan(id).clone()).collect();
         drop(calls);
         let times = timed.times.into_iter().map(|time| time.into_inner().unwrap_or_default());
@@ -127,18 +129,6 @@ impl<'a, D: Domain> Survey<'a, D> {
         let mut rng = stream(seed_for(self.seed, once(SEED_SALT)), Stream::Audit);
         Ok((0..self.max_points).map(|_| uniform_point(space, &mut rng)).collect())
     }
-}
-
-fn require_a_plan(outcomes: &[Outcome]) -> Result<(), BuildError> {
-    if outcomes.iter().any(|outcome| outcome.plan().is_some()) {
-        return Ok(());
-    }
-    let mut failures = outcomes.iter().filter_map(|outcome| match outcome {
-        Outcome::Failed(failure) => Some(failure),
-        _ => None,
-    });
-    let (calls, failed) = (outcomes.len(), failures.clone().count());
-    Err(BuildError::NoPlans { calls, unsolvable: calls - failed, failed, first_failure: failures.next().cloned() })
 }
 
 /// Notes how long the call at each site takes.

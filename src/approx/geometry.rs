@@ -1,18 +1,10 @@
 //! Steps and lengths on axes of every kind.
 
-use crate::{Axis, AxisKind, Sampler};
+use crate::{Axis, Sampler};
 
 /// The axis's length in its own units.
 pub(super) fn length(axis: &Axis) -> f64 {
     axis.range().end() - axis.range().start()
-}
-
-pub(super) fn is_choice(axis: &Axis) -> bool {
-    matches!(axis.kind(), AxisKind::Choice { .. })
-}
-
-pub(super) fn is_periodic(axis: &Axis) -> bool {
-    matches!(axis.kind(), AxisKind::Periodic { .. })
 }
 
 /// The axis's nearest value.

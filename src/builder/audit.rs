@@ -2,6 +2,7 @@
 
 use statrs::function::beta::inv_beta_reg;
 
+use super::loss::Loss;
 use crate::{Audit, Outcome, Rate};
 
 /// The confidence of an audit's bounds.
@@ -12,24 +13,22 @@ pub(super) const AUDIT_BYTES: usize = 64;
 
 /// Sums up what the solver said at each point, beside the cost of the library's answer there.
 pub(super) fn summarize(trials: impl Iterator<Item = (Outcome, Option<f64>)>, loss_threshold: f64) -> Audit {
-    let (mut solvable, mut missed, mut poor) = (0, 0, 0);
-    let (mut lost, mut total) = (0.0, 0.0);
-    for (outcome, answered) in trials {
-        let solved = outcome.priced().map(|(_, cost)| cost);
-        // A failed call says nothing, and an answer is a plan even where the solver found none.
-        let known = solved.into_iter().chain(answered).filter(|_| solved.is_some() || outcome == Outcome::NoPlan);
-        let Some(reference) = known.reduce(f64::min) else { continue };
-        solvable += 1;
-        missed += u32::from(answered.is_none());
-        poor += u32::from(answered.is_some_and(|cost| cost - reference > loss_threshold * reference.abs()));
-        lost += answered.map_or(reference.abs(), |cost| cost - reference);
-        total += reference.abs();
-    }
+    let beside_reference = |(outcome, answered): (Outcome, Option<f64>)| match outcome {
+        Outcome::Solved { cost, .. } => Some((answered.map_or(cost, |answered| answered.min(cost)), answered)),
+        // An answer is a plan even where the solver found none.
+        Outcome::NoPlan => Some((answered?, answered)),
+        Outcome::Failed(_) | Outcome::NotCalled => None,
+    };
+    let pairs: Vec<(f64, Option<f64>)> = trials.filter_map(beside_reference).collect();
+    let poor = pairs.iter().filter(|(reference, answered)| {
+        answered.is_some_and(|cost| cost - reference > loss_threshold * reference.abs())
+    });
+    let Loss { mean, misses, instances, .. } = Loss::of(pairs.iter().copied());
     Audit {
-        misses: rate(missed, solvable),
-        poor_answers: rate(poor, solvable - missed),
+        misses: rate(misses as u32, instances as u32),
+        poor_answers: rate(poor.count() as u32, (instances - misses) as u32),
         loss_threshold,
-        mean_loss: if total > 0.0 { lost / total } else { lost },
+        mean_loss: mean,
     }
 }
 

@@ -6,12 +6,12 @@ use super::{
     Budget, Builder, CompileEnd, RecentCalls, Report, SamplingEnd, audit,
     clock::{Clock, Limits},
     compile::{Compiled, Inputs, Settings, compile},
-    report::first_failure,
 };
 use crate::{
     BuildError, Domain, Outcome, PlanLibrary, Sample, Sampler, SolverError, Space, Stage, WorldId,
+    missing_proof::lacks_holds_over,
     sampler::{
-        Calls, DomainPlans, Journal, Log, Monitor, SolverCalls, Supervisor, Threads,
+        Calls, DomainPlans, Journal, Log, Monitor, SolverCalls, Supervisor, Tally, Threads,
         random::{Stream, stream},
         seed_pool,
     },
@@ -50,6 +50,7 @@ impl<D: Domain> Builder<'_, D> {
             monitor: Monitor::new(started, self.limits.time, self.give_up_after, listener),
             stop: clock.sampling_stop(),
             keeps_hurried_plans: true,
+            check_plan: &self.proof_check(&space),
         };
         let mut log = Log::default();
         log.repaired = seed_pool(&mut calls.calls.plans, &self.old_plans, &space, &focus, self.seed, &threads)?;
@@ -129,7 +130,7 @@ impl<D: Domain> Builder<'_, D> {
 
         let (library, bytes) = self.through_blob(&compiled.library)?;
         let Sampler { log, .. } = sampler;
-        let tally = Tally::of(&log.samples);
+        let tally = Tally::of_samples(&log.samples);
         let report = Report {
             approximator: self.approximator.name().into(),
             budget,
@@ -172,6 +173,16 @@ impl<D: Domain> Builder<'_, D> {
         let audit_bytes = if self.audit_calls > 0 { audit::AUDIT_BYTES } else { 0 };
         let max_bytes = self.compile.max_bytes.map(|bytes| bytes.saturating_sub(audit_bytes));
         Settings { max_bytes, ..self.compile.clone() }
+    }
+
+    /// Only `holds_over` can prove a plan along a real axis, so a build without it is bound to show nothing.
+    fn proof_check(&self, space: &Space) -> impl Fn(&D::Plan) -> Result<(), BuildError> + Sync {
+        let (domain, required) = (self.domain, self.min_coverage);
+        let (needs_holds_over, whole) = (self.compile.proves && !space.is_finite(), space.bounds());
+        move |plan| {
+            let is_doomed = needs_holds_over && lacks_holds_over(domain, plan, &whole);
+            if is_doomed { Err(BuildError::TooLittleShown { shown: 0.0, required }) } else { Ok(()) }
+        }
     }
 
     fn require_coverage(&self, compiled: &Compiled<D::Plan>) -> Result<(), BuildError> {
@@ -218,41 +229,16 @@ impl<D: Domain> Builder<'_, D> {
     }
 }
 
-/// Calls that gave no plan.
-struct Tally {
-    unsolvable: usize,
-    failed: usize,
-}
-
-impl Tally {
-    fn of(samples: &[Sample]) -> Self {
-        let outcomes = samples.iter().map(|sample| &sample.outcome);
-        Self {
-            unsolvable: outcomes.clone().filter(|outcome| **outcome == Outcome::NoPlan).count(),
-            failed: outcomes.filter(|outcome| matches!(outcome, Outcome::Failed(_))).count(),
-        }
-    }
-}
-
 fn require_plans(sampler: &Sampler<'_>, end: SamplingEnd) -> Result<(), BuildError> {
     sampler.calls.plans().check_costs()?;
     let was_stopped = matches!(end, SamplingEnd::Cancelled | SamplingEnd::TimeLimit);
-    let samples = sampler.samples();
-    let Tally { unsolvable, failed } = Tally::of(samples);
-    if !sampler.pool().is_empty() {
-        // A warm start's plans must not hide a solver that never works.
-        let first = first_failure(samples).filter(|_| failed == samples.len() && !was_stopped).cloned();
-        return first.map_or(Ok(()), |first| Err(BuildError::SolverKeepsFailing { calls: failed, first }));
+    let tally = Tally::of_samples(sampler.samples());
+    if sampler.pool().is_empty() {
+        return Err(if was_stopped { BuildError::StoppedWithoutPlans } else { tally.no_plans() });
     }
-    if was_stopped {
-        return Err(BuildError::StoppedWithoutPlans);
-    }
-    Err(BuildError::NoPlans {
-        calls: samples.len(),
-        unsolvable,
-        failed,
-        first_failure: first_failure(samples).cloned(),
-    })
+    // A warm start's plans must not hide a solver that never works.
+    let first = tally.first_failure.filter(|_| tally.failed == tally.calls && !was_stopped).cloned();
+    first.map_or(Ok(()), |first| Err(BuildError::SolverKeepsFailing { calls: tally.failed, first }))
 }
 
 impl SamplingEnd {

@@ -5,6 +5,7 @@ mod build;
 mod clock;
 mod compile;
 mod long_builds;
+pub(crate) mod loss;
 mod report;
 mod weighting;
 
@@ -17,6 +18,7 @@ use crate::{
     Approximator, Domain, Features, Point, Solver, approx,
     sampler::{Listener, OldPlan, Rule},
     solver::Infallible,
+    space::point_of,
 };
 
 const DEFAULT_SOLVER_CALLS: usize = 100;
@@ -140,8 +142,7 @@ impl<'a, D: Domain> Builder<'a, D> {
     /// Instances that have really happened. Sampling, compile and audit then weigh the space as they do, with a
     /// little weight left for the places between and beyond them.
     pub fn recorded(self, instances: impl IntoIterator<Item = impl Features>) -> Self {
-        let points = instances.into_iter().map(|it| (0..it.feature_count()).map(|axis| it.feature(axis)).collect());
-        Self { recorded: Some(points.collect()), ..self }
+        Self { recorded: Some(instances.into_iter().map(|instance| point_of(&instance)).collect()), ..self }
     }
 
     /// Rules out the points where `can_happen` is false: the build spends no calls or regions on them. A lookup

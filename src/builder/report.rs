@@ -1,6 +1,9 @@
 use std::{collections::HashSet, fmt, time::Duration};
 
-use crate::{Audit, Outcome, PlanId, Point, Pool, Sample, SolverError, sampler::ROUNDING};
+use crate::{
+    Audit, Outcome, PlanId, Point, Pool, Sample,
+    sampler::{ROUNDING, Tally},
+};
 
 /// What a build did. It prints as a short table.
 ///
@@ -110,8 +113,8 @@ pub enum SamplingEnd {
     TimeLimit,
     /// The build was [cancelled](crate::Builder::cancellation).
     Cancelled,
-    /// [`give_up_after`](crate::Builder::give_up_after) calls in a row were [lost](SolverError::Lost) or found the
-    /// solver [unavailable](SolverError::Unavailable). The last [`samples`](Report::samples) give the cause.
+    /// [`give_up_after`](crate::Builder::give_up_after) calls in a row were [lost](crate::SolverError::Lost) or found the
+    /// solver [unavailable](crate::SolverError::Unavailable). The last [`samples`](Report::samples) give the cause.
     SolverUnavailable,
 }
 
@@ -128,13 +131,6 @@ pub enum CompileEnd {
     ByteLimit,
     /// The time limit or a cancellation came.
     Stopped,
-}
-
-pub(super) fn first_failure(samples: &[Sample]) -> Option<&SolverError> {
-    samples.iter().find_map(|sample| match &sample.outcome {
-        Outcome::Failed(failure) => Some(failure),
-        _ => None,
-    })
 }
 
 impl fmt::Display for SamplingEnd {
@@ -166,7 +162,7 @@ impl fmt::Display for Report {
         writeln!(f, "approximator  {}", self.approximator)?;
         write!(f, "solver calls  {} of {}", self.solver_calls, self.budget)?;
         writeln!(f, " ({} without a plan, {} failed)", self.unsolvable_calls, self.failed_calls)?;
-        if let Some(failure) = first_failure(&self.samples) {
+        if let Some(failure) = Tally::of_samples(&self.samples).first_failure {
             writeln!(f, "first failure {failure}")?;
         }
         let last_mishap = self.samples.iter().rev().find_map(|sample| match &sample.outcome {

@@ -31,6 +31,7 @@ pub use pool::Pool;
 pub(crate) use progress::{Listener, Monitor};
 pub use progress::{Progress, Stage};
 use random::{PointKey, point_key, uniform_point};
+pub(crate) use sample::Tally;
 pub use sample::{Outcome, Sample};
 pub(crate) use supervisor::Supervisor;
 pub(crate) use threads::Threads;

@@ -1,3 +1,4 @@
+use super::BuildError;
 use crate::{PlanId, Point, SolverError};
 
 /// One solver call of a build.
@@ -39,5 +40,39 @@ impl Outcome {
             Self::Solved { plan, cost } => Some((plan, cost)),
             _ => None,
         }
+    }
+}
+
+/// How many calls gave no plan, and why.
+#[derive(Default)]
+pub(crate) struct Tally<'a> {
+    pub(crate) calls: usize,
+    pub(crate) unsolvable: usize,
+    pub(crate) failed: usize,
+    pub(crate) first_failure: Option<&'a SolverError>,
+}
+
+impl<'a> Tally<'a> {
+    pub(crate) fn of(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Self {
+        let mut tally = Self::default();
+        for outcome in outcomes {
+            tally.calls += 1;
+            tally.unsolvable += usize::from(*outcome == Outcome::NoPlan);
+            if let Outcome::Failed(failure) = outcome {
+                tally.failed += 1;
+                tally.first_failure.get_or_insert(failure);
+            }
+        }
+        tally
+    }
+
+    pub(crate) fn of_samples(samples: &'a [Sample]) -> Self {
+        Self::of(samples.iter().map(|sample| &sample.outcome))
+    }
+
+    /// The error for calls of which none gave a plan.
+    pub(crate) fn no_plans(self) -> BuildError {
+        let Self { calls, unsolvable, failed, first_failure } = self;
+        BuildError::NoPlans { calls, unsolvable, failed, first_failure: first_failure.cloned() }
     }
 }

@@ -3,6 +3,9 @@
 use super::{BuildError, Calls, Journal, Monitor, Outcome, Plans, SolverCalls, Threads, calls::Answer};
 use crate::{Call, Cancellation, Domain, Point, SolverError};
 
+/// Ends a build at a plan which shows that more calls would be wasted.
+type CheckPlan<'a, P> = dyn Fn(&P) -> Result<(), BuildError> + Sync + 'a;
+
 pub(crate) struct Supervisor<'a, 'm, D: Domain> {
     pub(crate) calls: SolverCalls<'a, D>,
     pub(crate) journal: Option<Journal<D::Plan>>,
@@ -11,6 +14,7 @@ pub(crate) struct Supervisor<'a, 'm, D: Domain> {
     pub(crate) stop: Call,
     /// Whether a plan counts that a solver hands over because it was stopped.
     pub(crate) keeps_hurried_plans: bool,
+    pub(crate) check_plan: &'a CheckPlan<'a, D::Plan>,
 }
 
 impl<D: Domain> Calls for Supervisor<'_, '_, D> {
@@ -33,7 +37,7 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
     fn solve(&mut self, points: &[Point], threads: &Threads) -> Result<Vec<Outcome>, BuildError> {
         let (journal, monitor, abort) = (self.journal.as_ref(), &self.monitor, Cancellation::new());
         let (stop, calls_before) = (self.stop.clone().with_cancellation(abort.clone()), monitor.calls_done());
-        let ask = |calls: &SolverCalls<'_, D>, index: usize, instance: &D::Instance| {
+        let ask = |calls: &SolverCalls<'_, D>, index: usize, instance: &D::Instance| -> Result<_, BuildError> {
             let (point, seed) = (&points[index], calls.seed_at(&points[index]));
             let checked = |answer: Answer<D::Plan>| match answer {
                 Ok(Some(plan)) if calls.plans.domain.cost(&plan, instance).is_none() => {
@@ -64,6 +68,18 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
             monitor.count(calls_before + index, answer.as_ref().err(), false)?;
             Ok(Some(answer))
         };
-        self.calls.solve_by(points, threads, || abort.cancel(), ask)
+        let check_plan = self.check_plan;
+        self.calls.solve_by(
+            points,
+            threads,
+            || abort.cancel(),
+            |calls, index, instance| {
+                let answer = ask(calls, index, instance)?;
+                if let Some(Ok(Some(plan))) = &answer {
+                    check_plan(plan)?;
+                }
+                Ok(answer)
+            },
+        )
     }
 }

@@ -100,6 +100,16 @@ impl Axis {
         &self.kind
     }
 
+    /// Whether it was made by [`periodic`](Self::periodic).
+    pub fn is_periodic(&self) -> bool {
+        matches!(self.kind, AxisKind::Periodic { .. })
+    }
+
+    /// Whether it was made by [`choice`](Self::choice).
+    pub fn is_choice(&self) -> bool {
+        matches!(self.kind, AxisKind::Choice { .. })
+    }
+
     /// The sensor error allowed for, in the axis's own units.
     pub fn margin(&self) -> f64 {
         self.margin

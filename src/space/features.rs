@@ -19,6 +19,11 @@ pub trait Features {
     fn feature(&self, axis: usize) -> f64;
 }
 
+#[cfg(feature = "builder")]
+pub(crate) fn point_of(instance: &impl Features) -> Point {
+    (0..instance.feature_count()).map(|axis| instance.feature(axis)).collect()
+}
+
 /// A primitive that can be a feature. `false` and `true` are 0 and 1.
 pub trait Number: Copy {
     /// The nearest `f64`.

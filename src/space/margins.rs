@@ -1,6 +1,6 @@
 //! What a margin adds to a region.
 
-use super::{AxisKind, Region, Space};
+use super::{Region, Space};
 
 impl Space {
     /// Whether `test` passes on the region once it is widened by the axes' margins. A margin that crosses the seam
@@ -19,7 +19,7 @@ impl Space {
         };
         let (least, greatest) = (region.min()[index], region.max()[index]);
         let (min, max) = ((least - axis.margin()).next_down(), (greatest + axis.margin()).next_up());
-        if !matches!(axis.kind(), AxisKind::Periodic { .. }) {
+        if !axis.is_periodic() {
             return passes_between(min, max);
         }
         let (start, end) = axis.range().into_inner();

@@ -19,6 +19,8 @@ use crate::{encoding::at_most, limits::MAX_AXES};
 pub use axis::{Axis, AxisKind};
 pub(crate) use cell_box::CellBox;
 pub use error::{AxisFault, SpaceError};
+#[cfg(feature = "builder")]
+pub(crate) use features::point_of;
 pub use features::{Features, Number};
 pub(crate) use quantizer::{Quantizer, QuantizerPair};
 pub(crate) use quoted::Quoted;

@@ -10,6 +10,7 @@ mod feasibility;
 mod loading;
 mod lookup;
 mod misses;
+mod missing_proof;
 mod plan_types;
 mod quality;
 mod repeatability;

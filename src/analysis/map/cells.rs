@@ -1,6 +1,6 @@
 //! Between an axis's cells, its values, and shares of the space.
 
-use crate::{Axis, AxisKind, Features, Miss, PlanId, PlanMap, Point, Space, space::CellBox};
+use crate::{Axis, Features, Miss, PlanId, PlanMap, Point, Space, space::CellBox};
 
 /// A value that lies in the cell.
 pub(crate) fn value_in(axis: &Axis, cell: u16) -> f64 {
@@ -12,10 +12,6 @@ pub(crate) fn value_in(axis: &Axis, cell: u16) -> f64 {
 
 pub(crate) fn last_cell(axis: &Axis) -> u16 {
     (axis.cells() - 1) as u16
-}
-
-pub(crate) fn is_periodic(axis: &Axis) -> bool {
-    matches!(axis.kind(), AxisKind::Periodic { .. })
 }
 
 /// The instance with each periodic value in its first turn, or the miss of one that is not in the space.

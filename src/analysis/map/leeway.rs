@@ -1,4 +1,4 @@
-use super::cells::{along, is_periodic, last_cell, point_in_space};
+use super::cells::{along, last_cell, point_in_space};
 use crate::{AxisKind, Features, Miss, PlanId, PlanMap, Point};
 
 /// How far each feature of an instance can move, with the others held, before the answer changes.
@@ -79,7 +79,7 @@ fn edge(map: &PlanMap, point: &Point, index: usize, step: i32) -> Option<Edge> {
     let (cells, start) = (axis.cells() as i32, i32::from(axis.quantizer().cell(value)));
     let (answer, mut answer_in) = (map.lookup(point), along(map, point, index));
     let (kept, beyond) = (1..=cells).map(|steps| start + step * steps).find_map(|next| {
-        let beyond = if is_periodic(axis) || (0..cells).contains(&next) {
+        let beyond = if axis.is_periodic() || (0..cells).contains(&next) {
             answer_in(next.rem_euclid(cells) as u16)
         } else {
             Err(Miss::OutsideAxis { axis: index })

@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use super::{
-    cells::{Shares, is_periodic},
+    cells::Shares,
     tree::{Answer, Node, Tree, each_half},
 };
 use crate::{PlanMap, space::CellBox};
@@ -43,7 +43,7 @@ impl Volatility {
         let (axes, shares) = (map.space().axes(), &Shares::new(map.space()));
         let mut faces: Vec<_> =
             (0..axes.len()).map(|axis| Faces { tree, shares, axis, sum: Self::default() }).collect();
-        for faces in faces.iter_mut().filter(|faces| is_periodic(&axes[faces.axis])) {
+        for faces in faces.iter_mut().filter(|faces| axes[faces.axis].is_periodic()) {
             faces.add(0, 0, &tree.whole);
         }
         tree.each_node(0, &mut tree.whole.clone(), &mut |place, cells| {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::metric::Metric;
 use crate::{
-    Axis, AxisKind, PlanId, Point, Sampler,
+    Axis, PlanId, Point, Sampler,
     sampler::random::{PointKey, corners, point_key},
 };
 
@@ -104,7 +104,7 @@ impl Field {
 
 /// The two ends of a periodic axis are one place, so half a turn stands in for the upper one.
 fn end_of(axis: &Axis, upper: bool) -> f64 {
-    let far = if matches!(axis.kind(), AxisKind::Periodic { .. }) { 0.5 } else { 1.0 };
+    let far = if axis.is_periodic() { 0.5 } else { 1.0 };
     axis.at_fraction(if upper { far } else { 0.0 })
 }
 

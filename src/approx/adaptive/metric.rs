@@ -3,7 +3,7 @@
 use wide::f32x8;
 
 use super::field::Site;
-use crate::{AxisKind, Point, Space};
+use crate::{Axis, Point, Space};
 
 const LANES: usize = 8;
 
@@ -22,13 +22,13 @@ impl Metric {
         for eight in points.chunks(LANES) {
             for (index, axis) in space.axes().iter().enumerate() {
                 let (min, max) = axis.range().into_inner();
-                let length = if matches!(axis.kind(), AxisKind::Choice { .. }) || min == max { 1.0 } else { max - min };
+                let length = if axis.is_choice() || min == max { 1.0 } else { max - min };
                 let scaled = |point: &Point| ((point[index] - min) / length) as f32;
                 blocks.push(f32x8::from_array(std::array::from_fn(|lane| eight.get(lane).map_or(0.0, scaled))));
             }
         }
-        let turn = |kind| if matches!(kind, &AxisKind::Periodic { .. }) { 1.0 } else { f32::INFINITY };
-        let turns = space.axes().iter().map(|axis| f32x8::splat(turn(axis.kind()))).collect();
+        let turn = |axis: &Axis| f32x8::splat(if axis.is_periodic() { 1.0 } else { f32::INFINITY });
+        let turns = space.axes().iter().map(turn).collect();
         Self { blocks, turns, point_count: points.len() }
     }
 

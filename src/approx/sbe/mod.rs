@@ -4,8 +4,8 @@ mod regions;
 mod tiles;
 mod trace;
 
-use super::{Approximator, Policy, geometry::is_choice};
-use crate::{BuildError, Sampler};
+use super::{Approximator, Policy};
+use crate::{Axis, BuildError, Sampler};
 use regions::{Regions, Walls};
 use tiles::{Tile, Tiles};
 use trace::Tracer;
@@ -61,7 +61,7 @@ impl Approximator for Sbe {
             problem: format!("it needs exactly two axes, and the space has {}; Sss takes any number", axes.len()),
         })?;
         sampler.solve_random(sampler.remaining())?;
-        let traced = if axes.iter().any(is_choice) { None } else { trace_borders(&tiles, sampler) };
+        let traced = if axes.iter().any(Axis::is_choice) { None } else { trace_borders(&tiles, sampler) };
         let walls = traced.unwrap_or_else(|| vec![[true; 2]; tiles.len()]);
         Ok(Box::new(Regions::settle(tiles, &walls, sampler)))
     }

@@ -1,9 +1,6 @@
 //! A space of two axes as a grid of tiles, small enough to hold in memory.
 
-use crate::{
-    Axis, Space,
-    approx::geometry::{is_periodic, length},
-};
+use crate::{Axis, Space, approx::geometry::length};
 
 /// A space of up to this many points has a tile for each.
 const MAX_EXACT_TILES: u128 = 1 << 20;
@@ -44,7 +41,7 @@ impl Tiles {
     }
 
     pub(super) fn wraps(&self, axis: usize) -> bool {
-        is_periodic(&self.axes[axis])
+        self.axes[axis].is_periodic()
     }
 
     /// The tile at a place that may lie past an end: round a periodic axis, and off the grid on any other.

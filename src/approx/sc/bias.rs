@@ -5,7 +5,7 @@ use super::Sc;
 use crate::{
     Approximator, BuildError, Point, Policy, Sampler,
     approx::{
-        geometry::{is_choice, length, snap},
+        geometry::{length, snap},
         neighbours::Neighbours,
         settings::require_positive,
     },
@@ -79,7 +79,7 @@ impl ScBias {
         // In a box of this size, two thirds or so of the draws lie within the radius on any number of axes.
         let reach = self.radius * (2.5 / axes.len() as f64).sqrt().min(1.0);
         let moved = axes.iter().zip(landmark).map(|(axis, &value)| {
-            let step = if is_choice(axis) { 0.0 } else { reach.min(1.0) * rng.random_range(-1.0..=1.0) };
+            let step = if axis.is_choice() { 0.0 } else { reach.min(1.0) * rng.random_range(-1.0..=1.0) };
             snap(axis, value + step * length(axis))
         });
         moved.collect()

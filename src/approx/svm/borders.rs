@@ -4,7 +4,7 @@ use super::{Labelled, Svm, solved};
 use crate::{
     Approximator, Axis, BuildError, Point, Policy, Pool, Sampler, Space,
     approx::{
-        geometry::{is_choice, is_periodic, length, snap},
+        geometry::{length, snap},
         settings::solve_random_share,
     },
     sampler::random::point_key,
@@ -153,8 +153,8 @@ fn halfway(space: &Space, from: &Point, to: &Point) -> Option<Point> {
 fn value_between(axis: &Axis, from: f64, to: f64) -> Option<f64> {
     let step = if axis.value_count().is_some() { 1.0 } else { length(axis) / f64::from(axis.cells()) };
     let mut gap = to - from;
-    if is_periodic(axis) && gap.abs() > length(axis) / 2.0 {
+    if axis.is_periodic() && gap.abs() > length(axis) / 2.0 {
         gap -= length(axis).copysign(gap);
     }
-    (!is_choice(axis) && gap.abs() > step).then(|| snap(axis, from + gap / 2.0))
+    (!axis.is_choice() && gap.abs() > step).then(|| snap(axis, from + gap / 2.0))
 }

@@ -3,10 +3,7 @@
 use smallvec::SmallVec;
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
-use crate::{
-    Axis, Space,
-    approx::geometry::{is_choice, is_periodic, length},
-};
+use crate::{Axis, Space, approx::geometry::length};
 
 pub(super) type Vector = SmallVec<[f64; 32]>;
 
@@ -19,7 +16,7 @@ pub(super) struct Embedding {
 impl Embedding {
     pub(super) fn new(space: &Space, training: &[&[f64]]) -> Self {
         let axes = space.axes().iter().enumerate().map(|(index, axis)| {
-            let mut labels: Vec<f64> = training.iter().filter(|_| is_choice(axis)).map(|point| point[index]).collect();
+            let mut labels: Vec<f64> = training.iter().filter(|_| axis.is_choice()).map(|point| point[index]).collect();
             labels.sort_unstable_by(f64::total_cmp);
             labels.dedup();
             (axis.clone(), labels)
@@ -31,9 +28,9 @@ impl Embedding {
         let mut vector = Vector::new();
         for ((axis, labels), &value) in self.axes.iter().zip(point) {
             let fraction = if length(axis) > 0.0 { (value - axis.range().start()) / length(axis) } else { 0.5 };
-            if is_choice(axis) {
+            if axis.is_choice() {
                 vector.extend(labels.iter().map(|&label| if label == value { FRAC_1_SQRT_2 } else { 0.0 }));
-            } else if is_periodic(axis) {
+            } else if axis.is_periodic() {
                 let (sin, cos) = (TAU * fraction).sin_cos();
                 vector.extend([sin / TAU, cos / TAU]);
             } else {

@@ -13,7 +13,7 @@ use super::{
     tree::Leaf,
     zone::Zone,
 };
-use crate::{AxisKind, PlanId, Point, Pool, Region, sampler::random::corners, space::CellBox};
+use crate::{PlanId, Point, Pool, Region, sampler::random::corners, space::CellBox};
 
 /// The most plans that a region lets a controller keep, beside its answer.
 const MAX_STEADY: usize = 6;
@@ -109,6 +109,6 @@ impl Job<'_> {
     /// The axes on which noise moves a reading a little. A label has no neighbours.
     fn jittering_axes(&self) -> impl Iterator<Item = usize> + '_ {
         let axes = self.space.axes();
-        (0..axes.len()).filter(|&axis| !matches!(axes[axis].kind(), AxisKind::Choice { .. }))
+        (0..axes.len()).filter(|&axis| !axes[axis].is_choice())
     }
 }
