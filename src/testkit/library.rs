@@ -8,6 +8,7 @@ use super::{
     Law, Violation,
     probes::Probes,
     shrink::check_at,
+    sweep::sweep,
     values::in_range,
     violation::{Verdict, guarded},
 };
@@ -48,7 +49,8 @@ pub fn check_library<D: Domain<Plan: Debug>>(
             .map_err(|error| Law::LibrarySurvivesSaving.broken(error))?;
 
         let mut probes = Probes::new(&space, 0);
-        let mut points = probes.sweep(SWEEP);
+        let mut points = probes.corners();
+        points.extend(sweep(&space, SWEEP, probes.rng.random()).flatten());
         points.extend((0..AWKWARD_POINTS).map(|_| probes.awkward()));
         for (region, _) in library.regions() {
             points.extend([region.min(), region.max()].map(Point::from_slice));

@@ -19,6 +19,7 @@ mod library;
 mod probes;
 mod shrink;
 mod strategies;
+mod sweep;
 mod values;
 mod violation;
 

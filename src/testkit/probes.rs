@@ -1,16 +1,17 @@
 //! Where a check looks.
 
-use rand::{
-    RngExt, SeedableRng,
-    seq::{IndexedRandom, SliceRandom},
-};
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::values::{KINDS, awkward, borders, is_whole, magnitude, moved, proof_regions, round_to, roundings, snap};
-use crate::{Axis, Point, Region, Space, sampler::random::uniform_point};
+use super::values::{KINDS, awkward, is_whole, moved, proof_regions, roundings, snap};
+use crate::{
+    Point, Region, Space,
+    sampler::random::{corners, uniform_point},
+};
 
 /// Halvings towards a cliff. They stop well short of the last bits, where two right formulas may round apart.
 const CLIFF_HALVINGS: usize = 30;
+const MAX_CORNERS: u32 = 1024;
 
 pub(super) struct Probes<'a> {
     space: &'a Space,
@@ -32,6 +33,12 @@ impl<'a> Probes<'a> {
 
     pub(super) fn far_corners(&self) -> [Point; 2] {
         [f64::MIN, f64::MAX].map(|end| self.space.axes().iter().map(|axis| snap(axis, end)).collect())
+    }
+
+    /// Every corner of the space, or some if it has too many.
+    pub(super) fn corners(&mut self) -> Vec<Point> {
+        let ends = self.far_corners();
+        corners(ends[0].len(), MAX_CORNERS, &mut self.rng, |axis, upper| ends[usize::from(upper)][axis]).collect()
     }
 
     pub(super) fn uniform(&mut self) -> Point {
@@ -57,30 +64,6 @@ impl<'a> Probes<'a> {
                 if self.rng.random_ratio(1, 4) { reach } else { end + (reach - end) * self.rng.random::<f64>() };
         }
         Some(point)
-    }
-
-    /// Every point of a space that has no more than `count`. Of any other, `count` points with one in each
-    /// `count`th of every axis, after up to half as many on cell borders and round numbers.
-    pub(super) fn sweep(&mut self, count: usize) -> Vec<Point> {
-        let axes = self.space.axes();
-        if self.space.point_count().is_some_and(|points| points <= count as u128) {
-            return self.space.points().collect();
-        }
-        let mut points = Vec::new();
-        for (index, axis) in axes.iter().enumerate() {
-            for &value in marks(axis).sample(&mut self.rng, count / 2 / axes.len()) {
-                points.push(moved(&self.awkward(), index, value));
-            }
-        }
-        let mut spread = vec![Point::new(); count];
-        for axis in axes {
-            spread.shuffle(&mut self.rng);
-            for (slice, point) in spread.iter_mut().enumerate() {
-                point.push(axis.at_fraction((slice as f64 + self.rng.random::<f64>()) / count as f64));
-            }
-        }
-        points.extend(spread);
-        points
     }
 
     /// Regions that hold the point: its cell as a build would show it, and `count` others, whose faces often pass
@@ -125,16 +108,4 @@ impl<'a> Probes<'a> {
         let roundest = roundings(past, short.min(past), short.max(past)).next().filter(|_| !is_whole(axis));
         Some([roundest.unwrap_or(past), past, short].map(|value| moved(&point, index, value)))
     }
-}
-
-/// The borders of every cell, and from 1,000 to 10,000 round numbers.
-fn marks(axis: &Axis) -> Vec<f64> {
-    let (min, max) = axis.range().into_inner();
-    let power = magnitude(max - min) - 3;
-    let round =
-        (0..=10_000).map(|step| snap(axis, round_to(min + f64::from(step) * 10f64.powi(power), power, f64::round)));
-    let mut marks: Vec<f64> = (0..axis.cells()).flat_map(|cell| borders(axis, cell as u16)).chain(round).collect();
-    marks.sort_by(f64::total_cmp);
-    marks.dedup();
-    marks
 }

@@ -25,6 +25,20 @@ pub(super) fn tighten(space: &Space, region: &Region, point: &[f64], fails: impl
     Region { min, max }
 }
 
+/// Moves a region and its point together to the origin of each axis on which the case still `fails` there.
+pub(super) fn towards_origin(
+    space: &Space,
+    region: Region,
+    point: &[f64],
+    fails: impl Fn(&Region, &[f64]) -> bool,
+) -> (Region, Point) {
+    space.axes().iter().enumerate().fold((region, point.into()), |(region, point), (index, axis)| {
+        let [min, max, simpler] = [region.min(), region.max(), &point].map(|at| moved(at, index, origin(axis)));
+        let flat = Region { min, max };
+        if fails(&flat, &simpler) { (flat, simpler) } else { (region, point) }
+    })
+}
+
 /// Moves each value as near to its goal as still `fails`. The result is the last point that did.
 fn towards(space: &Space, start: &[f64], goal: &[f64], fails: &mut dyn FnMut(&[f64]) -> bool) -> Point {
     let mut point = Point::from_slice(start);

@@ -16,6 +16,7 @@ pub struct Toy<P> {
     pub plans: Vec<P>,
     pub normalize: fn(P) -> P,
     pub repair: fn(&[f64]) -> Option<P>,
+    pub landmarks: Vec<Vec<f64>>,
     cost: Box<Cost<P>>,
     holds_over: Box<Proof<P>>,
 }
@@ -33,6 +34,7 @@ impl<P: Plan> Toy<P> {
             plans: plans.into_iter().collect(),
             normalize: |plan| plan,
             repair: |_| None,
+            landmarks: Vec::new(),
             cost: Box::new(cost),
             holds_over: Box::new(|_, _| false),
         }
@@ -87,6 +89,10 @@ impl<P: Plan> Domain for Toy<P> {
 
     fn repair(&self, _: &P, point: &Point) -> Option<P> {
         (self.repair)(point)
+    }
+
+    fn landmarks(&self) -> Vec<Vec<f64>> {
+        self.landmarks.clone()
     }
 
     fn normalize(&self, plan: P) -> P {

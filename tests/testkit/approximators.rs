@@ -106,3 +106,18 @@ fn a_policy_that_claims_to_be_the_cheapest() {
     }
     caught(|sampler| at_random(sampler, First), Law::PolicyKeepsItsAim, &["point"]);
 }
+
+#[test]
+fn a_policy_that_misorders_negative_costs() {
+    struct ByBits;
+    impl Policy for ByBits {
+        fn choose(&self, point: &[f64], pool: &Pool<'_>) -> Option<PlanId> {
+            pool.ids().filter_map(|plan| Some((pool.cost(plan, point)?.to_bits(), plan))).min().map(|(_, plan)| plan)
+        }
+
+        fn aim(&self) -> Aim {
+            Aim::Cheapest
+        }
+    }
+    caught(|sampler| at_random(sampler, ByBits), Law::PolicyKeepsItsAim, &["both signs"]);
+}

@@ -210,3 +210,99 @@ fn a_space_that_is_invalid_or_in_a_chance_order() {
         assert_eq!(check_domain(|| parcels(axis()), |toy, at| toy.solve(at)).unwrap_err().law, Law::SpaceIsValid);
     }
 }
+
+fn cube(axes: usize) -> Vec<Axis> {
+    (0..axes).map(|axis| Axis::real(format!("a{axis}"), 0.0..=10.0, 20)).collect()
+}
+
+#[test]
+fn a_fault_at_one_corner_of_many() {
+    const CORNER: [f64; 8] = [10.0, 0.0, 0.0, 10.0, 0.0, 10.0, 10.0, 0.0];
+    let shut = || Toy::new(cube(8), [0], |_: &u8, at| (at != CORNER).then_some(1.0));
+    let law = |make: &dyn Fn() -> Toy<u8>| check_domain(make, |toy, at| toy.solve(at)).unwrap_err().law;
+    assert_eq!(law(&|| shut().holding(|_, _| true)), Law::HoldsOverIsSound);
+    let repairing = || {
+        let mut toy = shut();
+        toy.repair = |_| Some(0);
+        toy
+    };
+    assert_eq!(law(&repairing), Law::RepairIsFeasible);
+}
+
+#[test]
+fn a_failed_proof_shrinks_on_the_axes_that_do_not_matter() {
+    let make = || Toy::new(cube(4), [0], |_: &u8, at| (at[2] < 10.0).then_some(1.0)).holding(|_, _| true);
+    let Violation { point, region, .. } = check_domain(make, |toy, at| toy.solve(at)).unwrap_err();
+    let simplest = [0.0, 0.0, 10.0, 0.0];
+    assert_eq!((point.unwrap(), *region.unwrap()), (simplest.into(), planlib::Region::new(&simplest, &simplest)));
+}
+
+#[test]
+fn a_holds_over_that_panics_where_every_plan_is_feasible() {
+    let make =
+        || Toy::new(cube(2), [0], |_: &u8, _| Some(1.0)).holding(|_, region| [true; 10][region.max()[1] as usize]);
+    let violation = check_domain(make, |toy, at| toy.solve(at)).unwrap_err();
+    assert_eq!((violation.law, violation.region.unwrap().max()[1]), (Law::NoPanics, 10.0));
+}
+
+#[test]
+fn a_solver_that_is_wrong_at_a_landmark() {
+    let make = || {
+        let mut toy = Toy::new(cube(3), [0], |&plan: &u8, _| (plan == 0).then_some(1.0));
+        toy.landmarks = vec![vec![1.234, 5.678, 9.012]];
+        toy
+    };
+    let solve = |toy: &Toy<u8>, at: &planlib::Point| Some(u8::from(at[..] == toy.landmarks[0]));
+    assert_eq!(check_domain(make, solve).unwrap_err().law, Law::SolverIsFeasible);
+}
+
+/// Its `cost` sees the whole place, but its features are `f32`s, which are half a metre apart out here.
+struct Northing {
+    margin: f64,
+}
+
+struct Metres(f64);
+
+impl planlib::Features for Metres {
+    fn feature_count(&self) -> usize {
+        1
+    }
+
+    fn feature(&self, _: usize) -> f64 {
+        (self.0 as f32).into()
+    }
+}
+
+impl Domain for Northing {
+    type Instance = Metres;
+    type Plan = f64;
+
+    fn world(&self) -> WorldId {
+        WorldId::new("northing/1", &())
+    }
+
+    fn space(&self) -> planlib::Space {
+        planlib::Space::new([Axis::real("north", 5e6..=5e6 + 1024.0, 256).with_margin(self.margin)])
+    }
+
+    fn instance(&self, point: &[f64]) -> Metres {
+        Metres(point[0])
+    }
+
+    fn cost(&self, &from: &f64, at: &Metres) -> Option<f64> {
+        (at.0 >= from).then_some(-from)
+    }
+
+    fn holds_over(&self, &from: &f64, region: &planlib::Region) -> bool {
+        region.min()[0] >= from
+    }
+}
+
+#[test]
+fn features_that_round_across_a_cliff() {
+    let solve = |_: &Northing, at: &Metres| [5e6 + 511.9, 5e6].into_iter().find(|&from| at.0 >= from);
+    let violation = check_domain(|| Northing { margin: 0.0 }, solve).unwrap_err();
+    assert_eq!(violation.law, Law::FeaturesMatchPoint);
+    assert!((511.75..511.9).contains(&(violation.point.unwrap()[0] - 5e6)));
+    check_domain(|| Northing { margin: 0.25 }, solve).unwrap();
+}

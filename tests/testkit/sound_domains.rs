@@ -10,7 +10,11 @@ use planlib::{
     },
     testkit::{DomainCheck, check_domain, check_library},
 };
-use std::{cell::RefCell, fmt::Debug};
+use std::{
+    cell::RefCell,
+    fmt::Debug,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use crate::{
     support::{random, toy::Toy, toys::depots},
@@ -130,4 +134,15 @@ fn a_solver_may_fail() {
     let solver =
         Fallible::new(|load: &Load| if load.at[0] > 20.0 { Err("gave up") } else { Ok(Truck::sound().solve(load)) });
     assert!(DomainCheck::with_solver(Truck::sound, solver).probes(1000).run().unwrap().failed_calls > 0);
+}
+
+#[test]
+fn a_finite_space_within_the_probes_is_tried_whole() {
+    let tried: &[AtomicBool] = Vec::from_iter((0..600 * 600).map(|_| AtomicBool::new(false))).leak();
+    let cost = move |_: &u8, at: &[f64]| {
+        tried[(600.0 * at[0] + at[1]) as usize].store(true, Relaxed);
+        Some(1.0)
+    };
+    check_domain(|| Toy::new(crate::support::toys::grid(600), [0], cost), |_, _| Some(0)).unwrap();
+    assert!(tried.iter().all(|point| point.load(Relaxed)));
 }

@@ -12,7 +12,7 @@ use crate::{
     Approximator, BuildError, Builder, Built, Domain, Fallible, Outcome, Point, Policy, Sample, Sampler, approx::Aim,
     sampler::random::point_key,
 };
-use cases::Case;
+use cases::{Case, MAX_POINTS};
 
 /// What a check of an approximator that passed has looked at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,10 +26,10 @@ pub struct CheckedApproximator {
     pub unspent_calls: usize,
 }
 
-/// Builds with the approximator on small domains of many kinds, and checks each library at every point.
+/// Builds with the approximator on small domains of many kinds, and checks each finite one at every point.
 ///
-/// The domains have cliffs, noise, failing solvers, no plans, one point, and every kind of axis. A failure shrinks
-/// to the smallest budget that shows it.
+/// The domains have cliffs, noise, negative costs, failing solvers, no plans, one point or very many, `repair`,
+/// landmarks, and every kind of axis. A failure shrinks to the smallest budget that shows it.
 pub fn check_approximator(approximator: &dyn Approximator) -> Result<CheckedApproximator, Violation> {
     let mut checked = CheckedApproximator::default();
     for case in cases::all() {
@@ -105,6 +105,7 @@ fn build(approximator: &dyn Approximator, case: &Case, threads: usize) -> (Resul
         if (case.fails_at)(point) { Err("out of licences") } else { Ok(case.solve(point)) }
     });
     let builder = Builder::with_solver(case, solver).approximator(approximator).solver_calls(case.budget);
+    let builder = builder.max_regions(MAX_POINTS);
     let built = case.batch_size.into_iter().fold(builder, Builder::batch_size).seed(3).threads(threads).build();
     (built, calls.into_inner().expect("nothing panics under the lock"))
 }
@@ -137,7 +138,7 @@ impl Approximator for Watched<'_> {
 impl Watched<'_> {
     fn choices_of(&self, policy: &dyn Policy, sampler: &Sampler<'_>) -> Verdict<Choices> {
         let (space, pool) = (&self.case.space, sampler.pool());
-        let first: Vec<_> = space.points().map(|point| (policy.choose(&point, &pool), point)).collect();
+        let first: Vec<_> = self.case.points().into_iter().map(|point| (policy.choose(&point, &pool), point)).collect();
         let plan_of = |id| {
             let gave = |sample: &&Sample| matches!(sample.outcome, Outcome::Solved { plan, .. } if plan == id);
             self.case.solve(&sampler.samples().iter().find(gave)?.point)
@@ -146,7 +147,7 @@ impl Watched<'_> {
         let choices = first.into_iter().rev().map(|(choice, point)| {
             let (again, plan) = (policy.choose(&point, &pool), choice.and_then(plan_of));
             Law::PolicyIsRepeatable
-                .require(again == choice && plan.is_some() == choice.is_some(), || {
+                .require(again == choice && choice.is_none_or(|plan| plan.index() < pool.len()), || {
                     format!("it chose {choice:?}, then {again:?}, from {} plans", pool.len())
                 })
                 .map_err(|violation| violation.at(space, &point))?;

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use super::{Equal, HASH_ORDER_TRIES, ReadFeatures};
 use crate::{
-    Axis, AxisKind, Domain, Region, Space,
+    Axis, Domain, Space,
     encoding::{EncodingError, decode, encode},
     library::interner::Stored,
     sampler::REORDERING,
@@ -125,7 +125,8 @@ impl<D: Domain<Plan: Debug>> Laws<'_, D> {
         }
         let twin = others.iter().find(|other| other.bytes != forms.bytes && equal(&other.normal, &forms.normal));
         twin.map_or(Ok(()), |Forms { normal, .. }| {
-            Err(Law::EqualPlansEqualBytes.broken(format!("it equals {normal:?}, whose bytes differ")).of(&forms.normal))
+            let detail = format!("it equals {normal:?}, whose bytes differ; have `normalize` pick one of them");
+            Err(Law::EqualPlansEqualBytes.broken(detail).of(&forms.normal))
         })
     }
 
@@ -140,17 +141,6 @@ impl<D: Domain<Plan: Debug>> Laws<'_, D> {
     pub(super) fn is_feasible(&self, plan: &D::Plan, point: &[f64]) -> bool {
         self.domain.cost(plan, &self.domain.instance(point)).is_some()
     }
-
-    /// Whether the point lies in the region, also as its instance holds it: one of `f32`s may round out.
-    pub(super) fn lies_in(&self, region: &Region, point: &[f64]) -> bool {
-        let rounds_out = |read: ReadFeatures<D>| {
-            let features = read(&self.domain.instance(point));
-            let held =
-                point.iter().zip(features).map(|(&at, read)| if read == f64::from(at as f32) { read } else { at });
-            !region.contains(&held.collect::<Vec<_>>())
-        };
-        region.contains(point) && !self.features.is_some_and(rounds_out)
-    }
 }
 
 /// Whether a feature is the value, but for whole turns and for rounding that is small beside a cell.
@@ -159,8 +149,7 @@ fn reads_as(axis: &Axis, value: f64, feature: f64) -> bool {
         return value == feature;
     }
     let (min, max) = axis.range().into_inner();
-    let periodic = matches!(axis.kind(), AxisKind::Periodic { .. });
-    let error = if periodic { axis.distance(value, feature) * (max - min) } else { (value - feature).abs() };
+    let error = if axis.is_periodic() { axis.distance(value, feature) * (max - min) } else { (value - feature).abs() };
     let rounding = f64::from(f32::EPSILON) * min.abs().max(max.abs());
     axis.quantizer().accepts(axis.wrap(feature)) && error <= rounding && (min == max || error <= cell_width(axis) / 4.0)
 }

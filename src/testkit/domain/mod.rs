@@ -1,6 +1,7 @@
 //! Checks a domain with its solver.
 
 mod laws;
+mod proofs;
 mod search;
 
 use std::fmt::Debug;
@@ -20,8 +21,8 @@ type Equal<D> = fn(&<D as Domain>::Plan, &<D as Domain>::Plan) -> bool;
 
 /// Checks every law of a domain and its solver, with at most 24 solver calls, and as many again to shrink a failure.
 ///
-/// `make` makes the domain afresh from its data. For other settings, or for types without `Features` or `PartialEq`,
-/// use [`DomainCheck`].
+/// `make` makes the domain afresh from its data. It must not clone one, as a cloned `HashSet` keeps its order. For other
+/// settings, or for types without `Features` or `PartialEq`, use [`DomainCheck`].
 pub fn check_domain<D>(
     make: impl Fn() -> D,
     solve: impl Fn(&D, &D::Instance) -> Option<D::Plan>,
@@ -78,12 +79,13 @@ impl<'a, D: Domain<Plan: Debug>> DomainCheck<'a, D> {
         Self { make, solve, features: None, equal: None, plans: Vec::new(), solver_calls: 24, probes: 1 << 19, seed: 0 }
     }
 
-    /// Also checks that an instance's [`Features`] are the point that it was made from, but for rounding to `f32`.
+    /// Also checks that an instance's [`Features`] are the point that it was made from, but for rounding to `f32`
+    /// that gives no lookup an infeasible plan.
     pub fn features(self) -> Self
     where
         D::Instance: Features,
     {
-        Self { features: Some(|it| (0..it.feature_count()).map(|axis| it.feature(axis)).collect()), ..self }
+        Self { features: Some(crate::space::point_of), ..self }
     }
 
     /// Also checks that a plan comes back equal from its bytes, and that plans that are `==` have the same bytes.
@@ -123,9 +125,10 @@ impl<'a, D: Domain<Plan: Debug>> DomainCheck<'a, D> {
             space.validate().map_err(|fault| Law::SpaceIsValid.broken(fault))?;
             Law::WorldIsRepeatable.require(world.is_valid(), || "its value fails to serialise".into())?;
             for twin in (0..HASH_ORDER_TRIES).map(|_| (self.make)()) {
-                Law::SpaceIsValid.require(twin.space() == space, || format!("{space:?}, then {:?}", twin.space()))?;
-                Law::WorldIsRepeatable.require(twin.world() == world, || {
-                    format!("{world}, then {}; use BTreeSet in place of HashSet", twin.world())
+                let (other_space, other_world) = (twin.space(), twin.world());
+                Law::SpaceIsValid.require(other_space == space, || format!("{space:?}, then {other_space:?}"))?;
+                Law::WorldIsRepeatable.require(other_world == world, || {
+                    format!("{world}, then {other_world}; use BTreeSet in place of HashSet")
                 })?;
             }
             Search::new(&self, &Laws { domain: &domain, space: &space, features: self.features, equal: self.equal })

@@ -1,6 +1,9 @@
 //! Looks for a broken law. A few solver calls give plans; all else takes only `cost`, `holds_over` and `repair`.
 
-use rand::{RngExt, seq::IndexedRandom};
+use rand::{
+    RngExt,
+    seq::{IndexedRandom, index},
+};
 use std::{collections::HashSet, fmt::Debug};
 
 use super::{
@@ -8,12 +11,13 @@ use super::{
     laws::{Forms, Laws},
 };
 use crate::{
-    Call, Domain, Point, Region, SolverError,
+    Call, Domain, Point, SolverError,
     sampler::random::{PointKey, point_key},
     testkit::{
-        Law, Violation,
+        Law,
         probes::Probes,
-        shrink::{check_at, tighten},
+        shrink::check_at,
+        sweep::sweep,
         values::in_range,
         violation::{Verdict, guarded},
     },
@@ -26,15 +30,16 @@ const REPAIRED_PLANS: usize = 8;
 const PROBES_PER_REPAIR: usize = 32;
 /// Regions tried around an awkward point, beside its cell. A point of the sweep gets one.
 const REGIONS_PER_AWKWARD_POINT: usize = 8;
-/// The points of one sweep are held in memory together.
-const MAX_SWEEP: usize = 1 << 18;
+/// Landmarks get up to one in this many solver calls.
+const CALLS_PER_LANDMARK: usize = 3;
 
 pub(super) struct Search<'a, D: Domain> {
     check: &'a DomainCheck<'a, D>,
     laws: &'a Laws<'a, D>,
     probes: Probes<'a>,
     plans: Vec<Forms<D::Plan>>,
-    /// Ends, borders, landmarks, and each point where a plan was made or stops being feasible.
+    landmarks: Vec<Point>,
+    /// Corners, ends, borders, landmarks, and each point where a plan was made or stops being feasible.
     awkward: Vec<Point>,
     solved: HashSet<PointKey>,
     first_failure: Option<SolverError>,
@@ -44,12 +49,13 @@ pub(super) struct Search<'a, D: Domain> {
 impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
     pub(super) fn new(check: &'a DomainCheck<'a, D>, laws: &'a Laws<'a, D>) -> Self {
         let mut probes = Probes::new(laws.space, check.seed);
-        let mut awkward = probes.far_corners().to_vec();
+        let mut awkward = probes.corners();
         awkward.extend((0..AWKWARD_POINTS).map(|_| probes.awkward()));
         let landmarks = laws.domain.landmarks().into_iter().map(Point::from_vec);
-        awkward.extend(landmarks.filter(|it| laws.space.contains(it) && in_range(laws.space, it)).take(AWKWARD_POINTS));
+        let landmarks: Vec<_> = landmarks.filter(|it| laws.space.contains(it) && in_range(laws.space, it)).collect();
+        awkward.extend(landmarks.iter().take(AWKWARD_POINTS).cloned());
         let (plans, solved, first_failure, tally) = Default::default();
-        Self { check, laws, probes, plans, awkward, solved, first_failure, tally }
+        Self { check, laws, probes, plans, landmarks, awkward, solved, first_failure, tally }
     }
 
     pub(super) fn run(mut self) -> Verdict<CheckedDomain> {
@@ -60,6 +66,8 @@ impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
         let awkward = std::mem::take(&mut self.awkward);
         self.replay(&awkward)?;
         self.try_points(&awkward, REGIONS_PER_AWKWARD_POINT, 1)?;
+        let far_corners = self.probes.far_corners();
+        self.plans.iter().try_for_each(|forms| laws.proofs_return(&forms.loaded, &far_corners, &awkward))?;
         for _ in 0..AWKWARD_POINTS {
             let Some(point) = self.probes.beyond() else { break };
             // A build never asks for an instance out here, so a domain is free to panic.
@@ -69,10 +77,10 @@ impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
             self.try_regions(&infeasible, &point, REGIONS_PER_AWKWARD_POINT)?;
         }
         let points = (self.check.probes / self.plans.len()).max(1);
-        let sweeps = points.div_ceil(MAX_SWEEP);
-        for _ in 0..sweeps {
-            let sweep = self.probes.sweep(points / sweeps);
-            self.try_points(&sweep, 1, sweeps)?;
+        let parts = sweep(space, points, self.probes.rng.random());
+        let rounds = parts.len();
+        for part in parts {
+            self.try_points(&part, 1, rounds)?;
         }
         self.plans.iter().try_for_each(|forms| laws.equality(forms, &self.plans))?;
         Ok(CheckedDomain { plans: self.plans.len(), ..self.tally })
@@ -83,7 +91,8 @@ impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
             self.keep(self.laws.forms(plan.clone())?)?;
         }
         let budget = self.check.solver_calls;
-        let mut waiting = self.probes.far_corners().to_vec();
+        let landmarks = self.landmarks.sample(&mut self.probes.rng, budget / CALLS_PER_LANDMARK);
+        let mut waiting: Vec<_> = landmarks.cloned().chain(self.probes.far_corners()).collect();
         let mut cliffs = Vec::new();
         // On a small space most draws repeat a point.
         for turn in 0..budget.saturating_mul(16) {
@@ -180,8 +189,8 @@ impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
     /// Tries every plan at each point. This is one of `rounds` that share the calls to `repair`.
     fn try_points(&mut self, points: &[Point], regions: usize, rounds: usize) -> Verdict {
         let laws = self.laws;
-        let repairs = self.check.probes / PROBES_PER_REPAIR / rounds;
-        let repair_chance = (repairs as f64 / (points.len() * self.plans.len()) as f64).min(1.0);
+        let repairs_per_point = (self.check.probes / PROBES_PER_REPAIR / rounds) as f64 / points.len() as f64;
+        let mut repairs_due = 0.0;
         let mut infeasible = Vec::new();
         for point in points {
             check_at(laws.space, point, |point| laws.features(point))?;
@@ -190,11 +199,16 @@ impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
                 if check_at(laws.space, point, |point| laws.agreed_cost(&self.plans[plan], point))?.is_none() {
                     infeasible.push(plan);
                 }
-                if self.probes.rng.random_bool(repair_chance) {
-                    self.repair(plan, point)?;
-                }
             }
+            repairs_due += repairs_per_point;
+            for plan in
+                index::sample(&mut self.probes.rng, self.plans.len(), self.plans.len().min(repairs_due as usize))
+            {
+                self.repair(plan, point)?;
+            }
+            repairs_due = repairs_due.fract();
             self.try_regions(&infeasible, point, regions)?;
+            infeasible.iter().try_for_each(|&plan| laws.not_misread(&self.plans[plan].loaded, point))?;
         }
         self.tally.points += points.len();
         Ok(())
@@ -206,31 +220,11 @@ impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
         if infeasible.is_empty() {
             return Ok(());
         }
+        let plans = || infeasible.iter().map(|&plan| &self.plans[plan].loaded);
         for region in self.probes.regions_around(point, count) {
-            for plan in infeasible.iter().map(|&plan| &self.plans[plan].loaded) {
-                let vouched = guarded(|| Ok(self.laws.domain.holds_over(plan, &region))).map_err(|panic| {
-                    Violation { region: Some(region.clone().into()), ..panic.of(plan).at(self.laws.space, point) }
-                })?;
-                if vouched && self.laws.lies_in(&region, point) {
-                    return self.refute(plan, &region, point);
-                }
-            }
+            plans().try_for_each(|plan| self.laws.not_vouched_for(plan, &region, point))?;
             self.tally.regions += infeasible.len();
         }
         Ok(())
-    }
-
-    fn refute(&self, plan: &D::Plan, region: &Region, point: &[f64]) -> Verdict {
-        let laws = self.laws;
-        let verdict = check_at(laws.space, point, |point| {
-            let refutes = laws.lies_in(region, point) && !laws.is_feasible(plan, point);
-            Law::HoldsOverIsSound.require(!refutes, || "`holds_over` is true, and `cost` is None at the point".into())
-        });
-        verdict.map_err(|violation| {
-            let point = violation.point.as_deref().unwrap_or(point);
-            let refuted = |region: &Region| laws.lies_in(region, point) && laws.domain.holds_over(plan, region);
-            let region = tighten(laws.space, region, point, refuted);
-            Violation { region: Some(region.into()), ..violation.of(plan) }
-        })
     }
 }
