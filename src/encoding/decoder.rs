@@ -3,7 +3,7 @@
 //! bincode reads the numbers. Its own layer for serde has none of these checks, cuts lengths to 32 bits on a
 //! microcontroller, and links the formatting of floats into every program.
 
-use alloc::{boxed::Box, string::ToString};
+use alloc::boxed::Box;
 use bincode::{Decode, config::standard, error::DecodeError};
 use core::fmt::Display;
 use serde::de::{
@@ -43,7 +43,7 @@ impl From<EncodingError> for Fault {
 
 impl de::Error for Fault {
     fn custom<T: Display>(message: T) -> Self {
-        EncodingError::Refused(message.to_string()).into()
+        EncodingError::Refused(super::message(message)).into()
     }
 
     fn invalid_type(_: Unexpected<'_>, _: &dyn Expected) -> Self {

@@ -5,10 +5,7 @@ mod digest;
 mod list;
 mod walk;
 
-use alloc::{
-    string::{String, ToString},
-    vec::Vec,
-};
+use alloc::{format, string::String, vec::Vec};
 use bincode::{config::standard, error::EncodeError};
 use core::marker::PhantomData;
 use serde::{Deserialize, Serialize};
@@ -43,16 +40,21 @@ pub(crate) enum EncodingError {
 }
 
 impl serde::ser::Error for EncodingError {
-    fn custom<T: core::fmt::Display>(message: T) -> Self {
-        Self::Refused(message.to_string())
+    fn custom<T: core::fmt::Display>(cause: T) -> Self {
+        Self::Refused(message(cause))
     }
+}
+
+/// An error as text. `to_string` would put a second copy of the code that writes text into a microcontroller's flash.
+pub(crate) fn message(cause: impl core::fmt::Display) -> String {
+    format!("{cause}")
 }
 
 pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>, EncodingError> {
     bincode::serde::encode_to_vec(value, standard()).map_err(|error| match error {
         EncodeError::Serde(_) => EncodingError::UnknownLength,
         EncodeError::OtherString(message) => EncodingError::Refused(message),
-        other => EncodingError::Refused(other.to_string()),
+        other => EncodingError::Refused(message(other)),
     })
 }
 

@@ -1,6 +1,6 @@
 //! A library's contents as a blob: its body, and the compression. docs/format.md describes it.
 
-use alloc::{format, string::ToString, vec::Vec};
+use alloc::{format, vec::Vec};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     WorldId,
-    encoding::{decode, decode_into, encode, stated_len},
+    encoding::{decode, decode_into, encode, message, stated_len},
     limits::MAX_DECODED_BYTES,
 };
 
@@ -113,7 +113,7 @@ impl Section<'_> {
         }
         let mut room = Vec::new();
         reserve(&mut room, count)?;
-        decode_into(room, &bytes).map_err(|cause| LoadError::OtherPlanType(cause.to_string()))
+        decode_into(room, &bytes).map_err(|cause| LoadError::OtherPlanType(message(cause)))
     }
 
     fn expand(self, limit: usize) -> Result<Vec<u8>, LoadError> {

@@ -1,6 +1,6 @@
 use alloc::{string::String, vec::Vec};
 
-use crate::{WorldId, space::Quoted};
+use crate::{WorldId, encoding::message, space::Quoted};
 
 /// Why a blob was refused.
 ///
@@ -63,7 +63,7 @@ pub enum LoadError {
 
 impl LoadError {
     pub(super) fn corrupt(cause: impl core::fmt::Display) -> Self {
-        Self::Corrupt(alloc::string::ToString::to_string(&cause))
+        Self::Corrupt(message(cause))
     }
 }
 
@@ -81,6 +81,6 @@ pub enum SaveError {
 
 impl From<crate::encoding::EncodingError> for SaveError {
     fn from(error: crate::encoding::EncodingError) -> Self {
-        Self::Unserializable(alloc::string::ToString::to_string(&error))
+        Self::Unserializable(message(error))
     }
 }
