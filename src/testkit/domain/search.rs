@@ -190,7 +190,6 @@ impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
     fn try_points(&mut self, points: &[Point], regions: usize, rounds: usize) -> Verdict {
         let laws = self.laws;
         let repairs_per_point = (self.check.probes / PROBES_PER_REPAIR / rounds) as f64 / points.len() as f64;
-        let mut repairs_due = 0.0;
         let mut infeasible = Vec::new();
         for point in points {
             check_at(laws.space, point, |point| laws.features(point))?;
@@ -200,13 +199,10 @@ impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
                     infeasible.push(plan);
                 }
             }
-            repairs_due += repairs_per_point;
-            for plan in
-                index::sample(&mut self.probes.rng, self.plans.len(), self.plans.len().min(repairs_due as usize))
-            {
+            let repairs = (repairs_per_point + self.probes.rng.random::<f64>()) as usize;
+            for plan in index::sample(&mut self.probes.rng, self.plans.len(), self.plans.len().min(repairs)) {
                 self.repair(plan, point)?;
             }
-            repairs_due = repairs_due.fract();
             self.try_regions(&infeasible, point, regions)?;
             infeasible.iter().try_for_each(|&plan| laws.not_misread(&self.plans[plan].loaded, point))?;
         }
