@@ -1,6 +1,6 @@
 //! Fits one passenger's journey, with any changes of lift, between the steps of the others.
 
-use super::{Building, Floor, Step, Task, order::Queues, shaft::Shaft, simulation::State};
+use super::{Building, Floor, MAX_FLOORS, Step, Task, order::Queues, shaft::Shaft, simulation::State};
 
 /// Added to the cost of each ride, which is scaled past any number of rides, so that ties go to fewer changes.
 const RIDE: u64 = 1;
@@ -28,16 +28,17 @@ struct Stretch<'a> {
     shaft: &'a Shaft,
     stops: &'a [Floor],
     from: Floor,
-    to: Option<Floor>,
+    /// By floor, the cost of going on from there to the stretch's end. The last stretch ends anywhere, at no cost.
+    onwards: &'a [u32],
     has_room: bool,
 }
 
 impl Stretch<'_> {
-    /// What it adds to call at two stops on the way.
-    fn detour(&self, first: Floor, second: Floor) -> u64 {
-        let trip = |from, to| u64::from(self.shaft.trip(from, to).unwrap_or_default());
-        let onwards = |from| self.to.map_or(0, |to| trip(from, to));
-        SCALE * (trip(self.from, first) + trip(first, second) + onwards(second) - onwards(self.from))
+    /// What it adds to call at a stop on the way.
+    #[inline]
+    fn detour(&self, stop: Floor) -> u64 {
+        let (from, stop) = (usize::from(self.from), usize::from(stop));
+        SCALE * u64::from(self.shaft.trips_at(self.from)[stop] + self.onwards[stop] - self.onwards[from])
     }
 }
 
@@ -81,14 +82,17 @@ impl Search<'_> {
     /// Tries the rides from a floor that begin and end within the lift's present stretch.
     fn ride_from(&mut self, lift: usize, from: Floor) {
         let (stretch, start) = (self.stretches[lift], self.waiting[usize::from(from)]);
-        if !stretch.has_room
-            || stretch.shaft.trip(stretch.from, from).is_none()
-            || !self.is_better(self.goal, start.cost)
-        {
+        if !stretch.has_room || stretch.shaft.trip(stretch.from, from).is_none() {
             return;
         }
+        // Trips are shortest ways, so no ride costs less than calling here does.
+        let least = start.cost + RIDE + stretch.detour(from);
+        if !self.is_better(self.goal, least) {
+            return;
+        }
+        let rest = Stretch { from, ..stretch };
         for &to in stretch.stops {
-            let cost = start.cost + RIDE + stretch.detour(from, to);
+            let cost = least + rest.detour(to);
             if self.is_better(to, cost) {
                 let boarded = self.board(lift, start.last);
                 self.leave(lift, to, cost, boarded);
@@ -108,7 +112,7 @@ impl Search<'_> {
         let stretch = self.stretches[lift];
         for &stop in stretch.stops.iter().filter(|_| stretch.has_room) {
             let start = self.waiting[usize::from(stop)];
-            let cost = start.cost + RIDE + stretch.detour(stop, stop);
+            let cost = start.cost + RIDE + stretch.detour(stop);
             if cost < self.riding[lift].cost {
                 self.riding[lift] = Label { cost, last: self.board(lift, start.last) };
             }
@@ -122,7 +126,7 @@ impl Search<'_> {
             self.riding[lift] = UNREACHED;
         }
         for &stop in stretch.stops {
-            let cost = self.riding[lift].cost + stretch.detour(stop, stop);
+            let cost = self.riding[lift].cost + stretch.detour(stop);
             if self.is_better(stop, cost) {
                 self.leave(lift, stop, cost, self.riding[lift].last);
             }
@@ -151,7 +155,7 @@ pub(super) fn insert(
         shaft: &building.shafts[lift],
         stops: &building.lifts[lift].stops,
         from: state.lift_floors[lift],
-        to: next_floor(lift, gap),
+        onwards: next_floor(lift, gap).map_or(&[0; MAX_FLOORS], |to| building.shafts[lift].trips_at(to)),
         has_room: state.loads[lift] < building.lifts[lift].capacity,
     };
     let (mut state, origin) = (start.clone(), start.places[usize::from(passenger)]);

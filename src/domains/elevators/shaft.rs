@@ -67,6 +67,12 @@ impl Shaft {
         (to < self.floors).then(|| self.trips[from * self.floors + to]).filter(|&cost| cost != NO_WAY)
     }
 
+    /// By floor, the cost of the cheapest way between this stop and another, which is the same both ways.
+    #[inline]
+    pub fn trips_at(&self, stop: Floor) -> &[u32] {
+        &self.trips[usize::from(stop) * self.floors..][..self.floors]
+    }
+
     /// The floors along the cheapest way between two stops, both included.
     pub fn way(&self, from: Floor, to: Floor) -> Vec<Floor> {
         if self.fare(from, to) == self.trip(from, to) {
