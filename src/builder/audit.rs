@@ -19,6 +19,7 @@ pub(super) fn summarize(trials: impl Iterator<Item = (Outcome, Option<f64>)>, lo
         Outcome::NoPlan => Some((answered?, answered)),
         Outcome::Failed(_) | Outcome::NotCalled => None,
     };
+    let trials = trials.map(|(outcome, answered)| (outcome, answered.filter(|cost| cost.is_finite())));
     let pairs: Vec<(f64, Option<f64>)> = trials.filter_map(beside_reference).collect();
     let poor = pairs.iter().filter(|(reference, answered)| {
         answered.is_some_and(|cost| cost - reference > loss_threshold * reference.abs())

@@ -1,6 +1,6 @@
 //! The steps of a build, in order.
 
-use std::time::Instant;
+use std::{sync::OnceLock, time::Instant};
 
 use super::{
     Budget, Builder, CompileEnd, RecentCalls, Report, SamplingEnd, audit,
@@ -179,8 +179,10 @@ impl<D: Domain> Builder<'_, D> {
     fn proof_check(&self, space: &Space) -> impl Fn(&D::Plan) -> Result<(), BuildError> + Sync {
         let (domain, required) = (self.domain, self.min_coverage);
         let (needs_holds_over, whole) = (self.compile.proves && !space.is_finite(), space.bounds());
-        move |plan| {
-            let is_doomed = needs_holds_over && lacks_holds_over(domain, plan, &whole);
+        let lacks = OnceLock::new();
+        move |plan: &D::Plan| {
+            let ask = || lacks_holds_over(domain, &domain.normalize(plan.clone()), &whole);
+            let is_doomed = needs_holds_over && *lacks.get_or_init(ask);
             if is_doomed { Err(BuildError::TooLittleShown { shown: 0.0, required }) } else { Ok(()) }
         }
     }

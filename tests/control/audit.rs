@@ -89,3 +89,15 @@ fn a_narrow_rule_is_audited_at_points_that_the_build_never_saw() {
     let (bad, audit) = (1.0 - good.count() as f64 / 2000.0, library.audit().unwrap());
     assert!(bad > 0.2 && bad <= audit.misses.upper_bound + audit.poor_answers.upper_bound, "{bad}: {audit}");
 }
+
+#[test]
+fn an_answer_whose_cost_is_not_finite_is_a_miss() {
+    static CALLS: AtomicUsize = AtomicUsize::new(0);
+    // Plan 0 is the library's only plan, and turns infinite once the audit has begun to call the solver.
+    let cost = |&plan: &u8, _: &[f64]| Some(if plan == 0 && CALLS.load(Relaxed) > 1 { f64::INFINITY } else { 1.0 });
+    let toy =
+        crate::support::toy::Toy::new([planlib::Axis::real("x", 0.0..=1.0, 4)], [0, 1], cost).holding(|_, _| true);
+    let solve = |_: &Point| Some(u8::from(CALLS.fetch_add(1, Relaxed) > 0));
+    let audit = Builder::new(&toy, solve).solver_calls(6).audit(5).build().unwrap().report.audit.unwrap();
+    assert_eq!((audit.misses.count, audit.poor_answers.count), (5, 0));
+}

@@ -49,10 +49,10 @@ impl Description {
             *items(measures).get(place).ok_or_else(|| error(measures, "there are fewer measures than types"))?;
         // Older scenarios list their solvers by kind, and write `?` where they do not know.
         let by_kind = ["algorithms_deterministic", "algorithms_stochastic"].into_iter().filter_map(optional);
-        let listed = by_kind.flat_map(items).filter(|name| scalar(name).is_ok_and(|name| name != "?"));
+        let listed = by_kind.flat_map(items).flat_map(scalar).filter(|name| name != "?");
         let described = optional("metainfo_algorithms").and_then(|solvers| solvers.data.as_mapping());
         Ok(Self {
-            solver_count: described.map_or_else(|| listed.count(), |solvers| solvers.len()),
+            solver_count: described.map_or_else(|| listed.collect::<HashSet<_>>().len(), |solvers| solvers.len()),
             name: optional("scenario_id").and_then(|name| scalar(name).ok()).unwrap_or_default(),
             cutoff,
             measure: scalar(measure)?,

@@ -59,7 +59,7 @@ impl<'a, D: Domain> Verdicts<'a, D> {
         self.failures.iter().map(|(_, error)| error)
     }
 
-    /// A plan outranks a claim that there is none, since the plan was checked.
+    /// A plan outranks a claim that there is none, since the plan was checked, or else made `cost` panic.
     pub(super) fn conclude(self, call: &Call) -> Answer<D> {
         if self.best.is_some() || self.no_plan_exists {
             return Ok(self.best.map(|best| best.0));

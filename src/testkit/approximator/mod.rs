@@ -1,4 +1,4 @@
-//! Checks an approximator on small domains, at every point.
+//! Checks an approximator on domains of many kinds.
 
 mod cases;
 
@@ -26,7 +26,7 @@ pub struct CheckedApproximator {
     pub unspent_calls: usize,
 }
 
-/// Builds with the approximator on small domains of many kinds, and checks each finite one at every point.
+/// Builds with the approximator on domains of many kinds, and checks each finite one at every point.
 ///
 /// The domains have cliffs, noise, negative costs, failing solvers, no plans, one point or very many, `repair`,
 /// landmarks, and every kind of axis. A failure shrinks to the smallest budget that shows it.

@@ -30,8 +30,8 @@ const REPAIRED_PLANS: usize = 8;
 const PROBES_PER_REPAIR: usize = 32;
 /// Regions tried around an awkward point, beside its cell. A point of the sweep gets one.
 const REGIONS_PER_AWKWARD_POINT: usize = 8;
-/// Landmarks get up to one in this many solver calls.
-const CALLS_PER_LANDMARK: usize = 3;
+/// Landmarks get up to one in this many solver calls. Cliffs may take two in three, and other points need some.
+const CALLS_PER_LANDMARK: usize = 8;
 
 pub(super) struct Search<'a, D: Domain> {
     check: &'a DomainCheck<'a, D>,
@@ -91,7 +91,7 @@ impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
             self.keep(self.laws.forms(plan.clone())?)?;
         }
         let budget = self.check.solver_calls;
-        let landmarks = self.landmarks.sample(&mut self.probes.rng, budget / CALLS_PER_LANDMARK);
+        let landmarks = self.landmarks.sample(&mut self.probes.rng, budget.div_ceil(CALLS_PER_LANDMARK));
         let mut waiting: Vec<_> = landmarks.cloned().chain(self.probes.far_corners()).collect();
         let mut cliffs = Vec::new();
         // On a small space most draws repeat a point.
