@@ -66,6 +66,8 @@ pub mod approx;
 #[cfg(feature = "builder")]
 mod builder;
 #[cfg(feature = "builder")]
+mod lanes;
+#[cfg(feature = "builder")]
 mod missing_proof;
 #[cfg(feature = "portfolio")]
 pub mod portfolio;

@@ -1,5 +1,5 @@
 use super::cells::{along, last_cell, point_in_space};
-use crate::{AxisKind, Features, Miss, PlanId, PlanMap, Point};
+use crate::{Features, Miss, PlanId, PlanMap, Point};
 
 /// How far each feature of an instance can move, with the others held, before the answer changes.
 ///
@@ -64,7 +64,7 @@ impl Leeway {
 
 fn reach(map: &PlanMap, point: &Point, index: usize) -> Reach {
     let axis = &map.space().axes()[index];
-    if let AxisKind::Choice { .. } = axis.kind() {
+    if axis.is_choice() {
         return Reach::Labels((0..=last_cell(axis)).map(along(map, point, index)).collect());
     }
     match [-1, 1].map(|step| edge(map, point, index, step)) {

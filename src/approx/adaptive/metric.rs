@@ -3,9 +3,10 @@
 use wide::f32x8;
 
 use super::field::Site;
-use crate::{Axis, Point, Space};
-
-const LANES: usize = 8;
+use crate::{
+    Axis, Point, Space,
+    lanes::{LANES, padded},
+};
 
 /// The squared distances of `Space::distance_squared`, eight at a time.
 pub(super) struct Metric {
@@ -68,9 +69,7 @@ pub(super) struct Lanes(pub(super) Vec<f32x8>);
 
 impl Lanes {
     pub(super) fn new(values: &[f32]) -> Self {
-        let padded =
-            |eight: &[f32]| f32x8::from_array(std::array::from_fn(|lane| eight.get(lane).copied().unwrap_or(0.0)));
-        Self(values.chunks(LANES).map(padded).collect())
+        Self(padded(values))
     }
 
     pub(super) fn set(&mut self, site: Site, value: f32) {

@@ -8,6 +8,8 @@ use rayon::prelude::*;
 use std::ops::Range;
 use wide::f32x8;
 
+use crate::lanes::padded;
+
 const MOST_TREES: usize = 400;
 /// The trees take these in turn: small leaves trust the closest instance, and larger ones hedge.
 const SMALLEST_LEAVES: [usize; 2] = [1, 2];
@@ -56,9 +58,7 @@ impl Forest {
     /// The forest, and the squared error that each column's splits removed.
     pub(super) fn grow(rows: &[Vec<f64>], targets: &[Vec<f32>], seed: u64) -> (Self, Vec<f64>) {
         let columns = (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column] as f32).collect()).collect();
-        let pack =
-            |values: &[f32]| f32x8::from_array(std::array::from_fn(|lane| values.get(lane).copied().unwrap_or(0.0)));
-        let targets = targets.iter().map(|target| target.chunks(8).map(pack).collect()).collect();
+        let targets = targets.iter().map(|target| padded(target)).collect();
         let training = Training { columns, targets };
         let grow = |number: usize| {
             let mut rng = ChaCha8Rng::seed_from_u64(seed);

@@ -46,12 +46,9 @@ impl<D: Domain<Plan: Debug>> Laws<'_, D> {
 
     /// Features may round, but must not carry an instance where the plan is infeasible into a cell where it is proven.
     pub(super) fn not_misread(&self, plan: &D::Plan, point: &[f64]) -> Verdict {
-        let Some(features) = self.features else { return Ok(()) };
         check_at(self.space, point, |point| {
-            let features = features(&self.domain.instance(point));
-            let read: Point = self.space.axes().iter().zip(features).map(|(axis, value)| axis.wrap(value)).collect();
-            let is_misread = read.as_slice() != point
-                && in_range(self.space, &read)
+            let Some(read) = self.rounded(point) else { return Ok(()) };
+            let is_misread = in_range(self.space, &read)
                 && !self.is_feasible(plan, point)
                 && self.is_feasible(plan, &read)
                 && (proof_regions(self.space, &read, &read).iter())
@@ -59,6 +56,13 @@ impl<D: Domain<Plan: Debug>> Laws<'_, D> {
             let detail = || format!("the features round to {read:?}, where a lookup may give this infeasible plan");
             Law::FeaturesMatchPoint.require(!is_misread, detail).map_err(|violation| violation.of(plan))
         })
+    }
+
+    /// What a lookup reads from the point's instance, if that is another point.
+    pub(super) fn rounded(&self, point: &[f64]) -> Option<Point> {
+        let features = self.features?(&self.domain.instance(point));
+        let read: Point = self.space.axes().iter().zip(features).map(|(axis, value)| axis.wrap(value)).collect();
+        (read.as_slice() != point).then_some(read)
     }
 
     fn vouches(&self, plan: &D::Plan, region: &Region) -> Verdict<bool> {

@@ -204,7 +204,9 @@ impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
                 self.repair(plan, point)?;
             }
             self.try_regions(&infeasible, point, regions)?;
-            infeasible.iter().try_for_each(|&plan| laws.not_misread(&self.plans[plan].loaded, point))?;
+            if !infeasible.is_empty() && laws.rounded(point).is_some() {
+                infeasible.iter().try_for_each(|&plan| laws.not_misread(&self.plans[plan].loaded, point))?;
+            }
         }
         self.tally.points += points.len();
         Ok(())
