@@ -46,7 +46,7 @@ pub trait Domain: Sync {
     /// that lacks it fails at its first plan. On any other space, a build can cost every point of a region instead.
     fn holds_over(&self, _plan: &Self::Plan, _region: &Region) -> bool {
         #[cfg(feature = "builder")]
-        crate::missing_proof::note_default::<Self>();
+        crate::sampler::missing_proof::note_default::<Self>();
         false
     }
 

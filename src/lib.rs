@@ -37,27 +37,17 @@
 
 extern crate alloc;
 
-pub mod diversity;
 mod domain;
 #[cfg(feature = "domains")]
 pub mod domains;
-mod encoding;
-#[cfg(feature = "domains")]
-mod instances;
-mod library;
-pub mod limits;
-mod space;
+#[cfg_attr(not(feature = "builder"), allow(dead_code, unused_imports, reason = "only a build calls the constructors"))]
+mod runtime;
 #[cfg(any(feature = "domains", feature = "portfolio"))]
 #[cfg_attr(not(feature = "domains"), allow(dead_code, reason = "the portfolio's reader uses a part"))]
 mod text;
-mod world;
 
 pub use domain::Domain;
-pub use library::{
-    Alternatives, Audit, FORMAT_VERSION, LoadError, Miss, PlanId, PlanLibrary, PlanMap, Rate, SaveError,
-};
-pub use space::{Axis, AxisFault, AxisKind, Features, Number, Point, Region, Space, SpaceError};
-pub use world::WorldId;
+pub use runtime::*;
 
 #[cfg(feature = "builder")]
 pub mod analysis;
@@ -66,9 +56,7 @@ pub mod approx;
 #[cfg(feature = "builder")]
 mod builder;
 #[cfg(feature = "builder")]
-mod lanes;
-#[cfg(feature = "builder")]
-mod missing_proof;
+mod compile;
 #[cfg(feature = "portfolio")]
 pub mod portfolio;
 #[cfg(feature = "builder")]
@@ -83,9 +71,10 @@ pub use solver::command::{CommandInput, CommandOutput, CommandSolver, Exit};
 #[cfg(feature = "builder")]
 pub use {
     approx::{Approximator, Policy},
-    builder::{Builder, Built, CompileEnd, RecentCalls, Report, SamplingEnd},
-    sampler::{BuildError, JournalError, Outcome, Pool, Progress, Sample, Sampler, Stage},
-    solver::{Call, Cancellation, Fallible, PerThread, Run, Solver, SolverError, Step},
+    builder::*,
+    compile::*,
+    sampler::*,
+    solver::*,
 };
 /// The random number crates that [`Sampler::rng`] is built on.
 #[cfg(feature = "builder")]

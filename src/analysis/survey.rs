@@ -10,13 +10,13 @@ use std::{
 use super::{Compared, Reference, reference::Site};
 use crate::{
     BuildError, Call, Domain, Features, Point, Pool, Solver, SolverError, Space,
+    runtime::space::point_of,
     sampler::{
         Calls, DomainPlans, SolverCalls, Tally, Threads,
         random::{PointKey, Stream, point_key, seed_for, stream, uniform_point},
         recorded_point,
     },
     solver::Infallible,
-    space::point_of,
 };
 
 /// The most points that a [`Survey`] lists or draws.

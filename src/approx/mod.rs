@@ -1,6 +1,6 @@
 //! Approximators: where the solver is called, and which plan each point should get.
 
-mod adaptive;
+pub(crate) mod adaptive;
 mod geometry;
 mod neighbours;
 mod policy;

@@ -3,13 +3,13 @@
 use std::{sync::OnceLock, time::Instant};
 
 use super::{
-    Budget, Builder, CompileEnd, RecentCalls, Report, SamplingEnd, audit,
+    Budget, Builder, RecentCalls, Report, SamplingEnd, audit,
     clock::{Clock, Limits},
-    compile::{Compiled, Inputs, Settings, compile},
 };
 use crate::{
-    BuildError, Domain, Outcome, PlanLibrary, Sample, Sampler, SolverError, Space, Stage, WorldId,
-    missing_proof::lacks_holds_over,
+    BuildError, CompileEnd, Domain, Outcome, PlanLibrary, Sample, Sampler, SolverError, Space, Stage, WorldId,
+    compile::{Compiled, Inputs, Settings, compile},
+    sampler::missing_proof::lacks_holds_over,
     sampler::{
         Calls, DomainPlans, Journal, Log, Monitor, SolverCalls, Supervisor, Tally, Threads,
         random::{Stream, stream},

@@ -3,7 +3,7 @@
 mod audit;
 mod build;
 mod clock;
-mod compile;
+mod compile_settings;
 mod long_builds;
 pub(crate) mod loss;
 mod report;
@@ -12,13 +12,13 @@ mod weighting;
 use std::path::PathBuf;
 
 pub use build::Built;
-pub use report::{CompileEnd, RecentCalls, Report, SamplingEnd};
+pub use report::{RecentCalls, Report, SamplingEnd};
 
 use crate::{
-    Approximator, Domain, Features, Point, Solver, approx,
+    Approximator, Domain, Features, Point, Solver, approx, compile,
+    runtime::space::point_of,
     sampler::{Listener, OldPlan, Rule},
     solver::Infallible,
-    space::point_of,
 };
 
 const DEFAULT_SOLVER_CALLS: usize = 100;
@@ -163,66 +163,5 @@ impl<'a, D: Domain> Builder<'a, D> {
     /// The loss, as a fraction, above which the audit counts an answer as poor. The default is 0.01.
     pub fn audit_loss(self, loss: f64) -> Self {
         Self { audit_loss: loss, ..self }
-    }
-
-    /// The most regions in the library. The default is 65,536, and anything above
-    /// [`MAX_REGIONS`](crate::limits::MAX_REGIONS) means that.
-    pub fn max_regions(mut self, regions: usize) -> Self {
-        self.compile.max_regions = regions;
-        self
-    }
-
-    /// The most bytes in the blob. By default there is no such limit.
-    pub fn max_bytes(mut self, bytes: usize) -> Self {
-        self.compile.max_bytes = Some(bytes);
-        self
-    }
-
-    /// The loss, as a fraction of the approximator's choice at a point, that is not worth a region or a plan to
-    /// avoid. The library keeps the fewest plans that a greedy cover finds to stay within it. The default is 0.
-    pub fn tolerance(mut self, loss: f64) -> Self {
-        self.compile.tolerance = loss;
-        self
-    }
-
-    /// How much dearer than a region's answer a plan may be for
-    /// [`lookup_keeping`](crate::PlanLibrary::lookup_keeping) to keep it, as a fraction of the answer's cost or of
-    /// the median solved cost, whichever is more. The default is 0.05; 0 keeps nothing and makes the blob smaller.
-    pub fn hysteresis(mut self, loss: f64) -> Self {
-        self.compile.hysteresis = loss;
-        self
-    }
-
-    /// The most plans, 1 to 16, that a region lists for [`lookup_best`](crate::PlanLibrary::lookup_best) as best
-    /// somewhere within it. The default is 4.
-    pub fn short_list(mut self, plans: usize) -> Self {
-        self.compile.short_list = plans;
-        self
-    }
-
-    /// The most plans, 0 to 16, that a region lists for being unlike its answer, if the domain has a
-    /// [`similarity`](Domain::similarity). The default is 4; 0 makes the blob smaller.
-    pub fn unlike_plans(mut self, plans: usize) -> Self {
-        self.compile.unlike_plans = plans;
-        self
-    }
-
-    /// How many points of a finite space may be costed to prove plans where `holds_over` does not. The default is
-    /// 2^27. A larger space gets such proofs only in regions of up to `points / (4 * max_regions)` points.
-    pub fn proof_budget(mut self, points: u64) -> Self {
-        self.compile.proof_budget = points;
-        self
-    }
-
-    /// The build fails unless `lookup` answers this share, 0 to 1, of the instances that its plans could serve.
-    /// The default is a half. A library that answers nothing always fails.
-    pub fn min_coverage(self, share: f64) -> Self {
-        Self { min_coverage: share, ..self }
-    }
-
-    /// Builds without proofs, for [`lookup_best`](crate::PlanLibrary::lookup_best) alone. `lookup` then always misses.
-    pub fn checked_at_run_time(mut self) -> Self {
-        self.compile.proves = false;
-        self
     }
 }

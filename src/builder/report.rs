@@ -1,7 +1,7 @@
 use std::{collections::HashSet, fmt, time::Duration};
 
 use crate::{
-    Audit, Outcome, PlanId, Point, Pool, Sample,
+    Audit, CompileEnd, Outcome, PlanId, Point, Pool, Sample,
     sampler::{ROUNDING, Tally},
 };
 
@@ -118,21 +118,6 @@ pub enum SamplingEnd {
     SolverUnavailable,
 }
 
-/// Why a build stopped splitting regions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum CompileEnd {
-    /// Every region is a single cell, or is within the tolerance at each point looked at. On a space small enough to
-    /// list, that is every point.
-    Settled,
-    /// The library reached [`max_regions`](crate::Builder::max_regions).
-    RegionLimit,
-    /// The library reached [`max_bytes`](crate::Builder::max_bytes).
-    ByteLimit,
-    /// The time limit or a cancellation came.
-    Stopped,
-}
-
 impl fmt::Display for SamplingEnd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -142,17 +127,6 @@ impl fmt::Display for SamplingEnd {
             Self::TimeLimit => "time ran out",
             Self::Cancelled => "the build was cancelled",
             Self::SolverUnavailable => "the solver became unavailable",
-        })
-    }
-}
-
-impl fmt::Display for CompileEnd {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Settled => "no region showed more to gain",
-            Self::RegionLimit => "the region limit was reached",
-            Self::ByteLimit => "the byte limit was reached",
-            Self::Stopped => "compile was cut short",
         })
     }
 }

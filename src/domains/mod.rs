@@ -4,10 +4,11 @@ mod any;
 mod byte_string;
 pub mod elevators;
 pub mod grid;
+mod instances;
 pub mod knapsack;
 pub mod tsp;
 
-pub use crate::instances::{InstanceError, Instances, MAX_LINE_BYTES};
 use crate::text;
 pub use any::{AnyLibrary, AnyPlan};
+pub use instances::{InstanceError, Instances, MAX_LINE_BYTES};
 pub use text::{MAX_FILE_BYTES, ParseError, ReadError};

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 
 use super::{Model, Runs, Strategy};
 use crate::{
-    encoding::{decode, encode},
-    library::frame::{Frame, FrameError},
+    runtime::encoding::{decode, encode},
+    runtime::library::frame::{Frame, FrameError},
 };
 
 /// The version of the portfolio file that this release writes, and the newest that it reads.

@@ -1,9 +1,12 @@
 //! What an approximator works with: budgeted, parallel solver calls, and the pool of plans.
 
 mod calls;
+mod check;
 mod error;
 mod focus;
+pub(crate) mod interner;
 mod journal;
+pub(crate) mod missing_proof;
 mod plans;
 mod pool;
 mod progress;
@@ -20,12 +23,12 @@ use std::{
 };
 
 pub(crate) use calls::{Calls, SolverCalls};
+#[cfg(feature = "testkit")]
+pub(crate) use check::REORDERING;
 pub use error::BuildError;
 pub(crate) use focus::{Focus, Rule, recorded_point};
 pub(crate) use journal::Journal;
 pub use journal::JournalError;
-#[cfg(feature = "testkit")]
-pub(crate) use plans::REORDERING;
 pub(crate) use plans::{DomainPlans, Plans, ROUNDING, Repair, typical_cost};
 pub use pool::Pool;
 pub(crate) use progress::{Listener, Monitor};

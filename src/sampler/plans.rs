@@ -2,18 +2,11 @@
 
 use std::sync::OnceLock;
 
-use super::{BuildError, Threads};
-use crate::{
-    Domain, PlanId, Point, Region,
-    library::interner::{Interner, Stored},
-    limits::MAX_DECODED_BYTES,
-};
+use super::{BuildError, Threads, check::Checked};
+use crate::{Domain, PlanId, Point, Region, limits::MAX_DECODED_BYTES, sampler::interner::Interner};
 
 /// Costs that differ by less than this share are equal but for rounding.
 pub(crate) const ROUNDING: f64 = 1e-12;
-
-/// `normalize` and serde may move a cost by this share, since they may reorder its sums.
-pub(crate) const REORDERING: f64 = 1e-9;
 
 /// Repair may make a new plan for every point. It stops at a pool of this size, which a blob can hold even where each
 /// byte decodes to a word.
@@ -50,9 +43,6 @@ pub(crate) fn typical_cost(costs: impl Iterator<Item = f64>) -> f64 {
 
 /// A plan of the pool, with its cost at some point.
 pub(crate) type Priced = (PlanId, f64);
-
-/// A plan that is ready to enter the pool, with its cost at the point that it was made for.
-pub(crate) type Checked<P> = (Stored<P>, f64);
 
 pub(crate) struct DomainPlans<'a, D: Domain> {
     pub(super) domain: &'a D,
@@ -91,30 +81,6 @@ impl<'a, D: Domain> DomainPlans<'a, D> {
             return None;
         }
         Some(cost)
-    }
-
-    /// Normalises a plan and sends it through its bytes, unless it costs `limit` or more at the instance.
-    pub(super) fn check(
-        &self,
-        plan: D::Plan,
-        instance: &D::Instance,
-        point: &[f64],
-        limit: f64,
-    ) -> Result<Option<Checked<D::Plan>>, BuildError> {
-        let Some(before) = self.cost(&plan, instance, point).filter(|&cost| cost < limit) else { return Ok(None) };
-        let kept = |cost: &f64| *cost <= before + REORDERING * before.abs().max(1.0);
-        let normal = self.domain.normalize(plan);
-        let stored = Stored::new(&normal).map_err(|cause| BuildError::PlanDoesNotSurvive(cause.to_string()))?;
-        let after = self.cost(&normal, instance, point);
-        if !after.as_ref().is_some_and(kept) {
-            return Err(BuildError::NormalizeChangedCost { point: point.to_vec(), before, after });
-        }
-        match self.cost(&stored.plan, instance, point) {
-            Some(cost) if Some(cost) == after => Ok(Some((stored, cost))),
-            _ => Err(BuildError::PlanDoesNotSurvive(
-                "it comes back with another cost; is a field skipped, or is `cost` not repeatable?".into(),
-            )),
-        }
     }
 
     pub(super) fn admit(&mut self, (stored, cost): Checked<D::Plan>) -> Priced {

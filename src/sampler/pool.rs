@@ -20,7 +20,7 @@ impl Pool<'_> {
 
     /// Every plan's id.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = PlanId> + DoubleEndedIterator + Clone + use<> {
-        (0..self.len() as u32).map(PlanId)
+        (0..self.len() as u32).map(PlanId::in_pool)
     }
 
     /// A plan's cost at a point, or `None` if it is infeasible there.

@@ -1,6 +1,6 @@
 //! The values of an axis at which code tends to go wrong, and the regions that a build makes of them.
 
-use crate::{Axis, Point, Region, Space, space::CellBox};
+use crate::{Axis, Point, Region, Space, runtime::space::CellBox};
 
 /// The number of kinds that [`awkward`] knows.
 pub(super) const KINDS: u8 = 16;

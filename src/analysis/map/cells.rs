@@ -1,6 +1,6 @@
 //! Between an axis's cells, its values, and shares of the space.
 
-use crate::{Axis, Features, Miss, PlanId, PlanMap, Point, Space, space::CellBox};
+use crate::{Axis, Features, Miss, PlanId, PlanMap, Point, Space, runtime::space::CellBox};
 
 /// A value that lies in the cell.
 pub(crate) fn value_in(axis: &Axis, cell: u16) -> f64 {

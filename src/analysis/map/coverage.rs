@@ -4,7 +4,7 @@ use super::{
     cells::Shares,
     tree::{Answer, Tree},
 };
-use crate::{Miss, PlanMap, Region, space::CellBox};
+use crate::{Miss, PlanMap, Region, runtime::space::CellBox};
 
 /// How much of the space each plan and each miss takes. Shares run from 0 to 1, and every value of an axis counts
 /// the same.

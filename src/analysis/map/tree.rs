@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::{Miss, PlanId, PlanMap, space::CellBox};
+use crate::{Miss, PlanId, PlanMap, runtime::space::CellBox};
 
 /// What a lookup gives within the space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

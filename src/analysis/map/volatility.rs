@@ -4,7 +4,7 @@ use super::{
     cells::Shares,
     tree::{Answer, Node, Tree, each_half},
 };
-use crate::{PlanMap, space::CellBox};
+use crate::{PlanMap, runtime::space::CellBox};
 
 /// How often the answer changes as one feature sweeps its whole axis, on average over all values of the others.
 ///

@@ -14,7 +14,7 @@ use crate::{
         tree::{Answer, Tree},
         words,
     },
-    space::CellBox,
+    runtime::space::CellBox,
 };
 
 /// The height of a map over one axis, in pixels.

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt::Write, ops::Range};
 
 use crate::{
     analysis::map::tree::{Answer, Tree},
-    space::CellBox,
+    runtime::space::CellBox,
 };
 
 /// A run takes about seven bytes. A slice with more runs than this is drawn coarser.

@@ -3,10 +3,8 @@
 use wide::f32x8;
 
 use super::field::Site;
-use crate::{
-    Axis, Point, Space,
-    lanes::{LANES, padded},
-};
+use super::lanes::{LANES, padded};
+use crate::{Axis, Point, Space};
 
 /// The squared distances of `Space::distance_squared`, eight at a time.
 pub(super) struct Metric {

@@ -4,6 +4,7 @@ mod calibration;
 mod field;
 mod forecast;
 mod growth;
+pub(crate) mod lanes;
 mod metric;
 mod signs;
 mod vicinity;

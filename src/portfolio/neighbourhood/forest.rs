@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use std::ops::Range;
 use wide::f32x8;
 
-use crate::lanes::padded;
+use crate::approx::adaptive::lanes::padded;
 
 const MOST_TREES: usize = 400;
 /// The trees take these in turn: small leaves trust the closest instance, and larger ones hedge.

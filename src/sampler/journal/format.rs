@@ -6,8 +6,8 @@ use std::io;
 use super::JournalError;
 use crate::{
     SolverError,
-    encoding::{decode, encode},
     limits::MAX_JOURNAL_RECORD_BYTES,
+    runtime::encoding::{decode, encode},
 };
 
 const MAGIC: &[u8] = b"PLANJRNL";

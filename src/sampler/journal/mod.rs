@@ -21,8 +21,8 @@ use super::{
 };
 use crate::{
     SolverError, Space, WorldId,
-    encoding::{EncodingError, content_digest, decode, encode, shape_digest},
-    library::interner::Stored,
+    runtime::encoding::{EncodingError, content_digest, decode, encode, shape_digest},
+    sampler::interner::Stored,
 };
 
 /// The most of a failure's message that is kept.

@@ -5,9 +5,9 @@ use std::fmt::Debug;
 use super::{Equal, HASH_ORDER_TRIES, ReadFeatures};
 use crate::{
     Axis, Domain, Space,
-    encoding::{EncodingError, decode, encode},
-    library::interner::Stored,
+    runtime::encoding::{EncodingError, decode, encode},
     sampler::REORDERING,
+    sampler::interner::Stored,
     testkit::{
         Law,
         values::{cell_width, is_whole},

@@ -85,7 +85,7 @@ impl<'a, D: Domain<Plan: Debug>> DomainCheck<'a, D> {
     where
         D::Instance: Features,
     {
-        Self { features: Some(crate::space::point_of), ..self }
+        Self { features: Some(crate::runtime::space::point_of), ..self }
     }
 
     /// Also checks that a plan comes back equal from its bytes, and that plans that are `==` have the same bytes.

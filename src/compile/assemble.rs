@@ -1,0 +1,84 @@
+//! Writes finished regions in the form that a blob stores, and opens that as a load would.
+
+use smallvec::SmallVec;
+use std::collections::HashMap;
+
+use super::{Job, assess::Plans, tree::Partition};
+use crate::{
+    LoadError, PlanId, PlanMap,
+    runtime::library::{
+        draft::Draft,
+        short_lists::{Group, ShortLists},
+    },
+};
+
+/// What a region stores.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Listing {
+    pub(super) answer: Option<PlanId>,
+    /// One for each `Group` of a short list.
+    pub(super) groups: [Plans; 3],
+}
+
+impl Listing {
+    /// The answer, and then the other plans.
+    pub(super) fn plans(&self) -> impl Iterator<Item = PlanId> {
+        self.answer.iter().chain(self.groups.iter().flatten()).copied()
+    }
+
+    /// The answer or, without one, the plan most likely to be best.
+    pub(super) fn leader(&self) -> Option<PlanId> {
+        self.plans().next()
+    }
+}
+
+/// The map, and the pool's id of each plan that it uses.
+pub(super) fn assemble(
+    job: &Job<'_>,
+    partition: &Partition,
+    mut listings: Vec<Listing>,
+) -> Result<(PlanMap, Vec<PlanId>), LoadError> {
+    // Plans are numbered as the regions first use them, so that like plans lie together and compress well.
+    // Unlike plans come last, and so change no other plan's id.
+    let mut kept = Vec::new();
+    let mut new_ids = HashMap::new();
+    let mut renumber = |plan: &mut PlanId| {
+        *plan = *new_ids.entry(*plan).or_insert_with(|| {
+            kept.push(*plan);
+            PlanId::in_pool(kept.len() as u32 - 1)
+        });
+    };
+    for Listing { answer, groups: [steady, runners_up, _] } in &mut listings {
+        answer.iter_mut().chain(steady).chain(runners_up).for_each(&mut renumber);
+    }
+    for Listing { groups, .. } in &mut listings {
+        groups[Group::Unlike as usize].iter_mut().for_each(&mut renumber);
+        groups.iter_mut().for_each(|group| group.sort_unstable());
+    }
+    if kept.is_empty() {
+        kept.push(PlanId::in_pool(0));
+    }
+    let mut lists = ShortLists::new(Vec::new(), kept.len());
+    let mut numbers = HashMap::new();
+    let region_lists = listings
+        .iter()
+        .map(|listing| {
+            let next = numbers.len() as u32;
+            *numbers.entry(listing).or_insert_with(|| {
+                lists.push(listing.answer, listing.groups.each_ref().map(SmallVec::as_slice));
+                next
+            })
+        })
+        .collect();
+    let cells = job.samples.iter().flat_map(|sample| job.space.axes().iter().zip(&sample.point));
+    let draft = Draft {
+        space: job.space.clone(),
+        plan_count: kept.len() as u32,
+        splits: &partition.splits,
+        short_lists: lists.bytes(),
+        region_lists,
+        solved_cells: cells.map(|(axis, &value)| axis.quantizer().cell(value)).collect(),
+        audit: None,
+    };
+    Ok((PlanMap::from_draft(job.world, draft)?, kept))
+}
