@@ -50,6 +50,18 @@ pub trait Domain: Sync {
         false
     }
 
+    /// How far the plan is from failing, in any unit: positive only where it is feasible, negative only where it is
+    /// not. With [`clearance_slopes`](Self::clearance_slopes), a build derives its proofs from it.
+    fn clearance(&self, _plan: &Self::Plan, _instance: &Self::Instance) -> Option<f64> {
+        None
+    }
+
+    /// For each axis, the most that [`clearance`](Self::clearance) can change for one unit of that axis; infinite if
+    /// nothing is known. A domain that gives a clearance and no slopes fails at its first plan.
+    fn clearance_slopes(&self) -> Vec<f64> {
+        Vec::new()
+    }
+
     /// One spelling for all equivalent plans, so that a library stores them once.
     fn normalize(&self, plan: Self::Plan) -> Self::Plan {
         plan
