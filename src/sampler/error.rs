@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::JournalError;
+use super::{JournalError, ProofError};
 use crate::{LoadError, SaveError, SolverError, SpaceError};
 
 /// Why a build gave no library.
@@ -10,6 +10,9 @@ pub enum BuildError {
     /// The domain's space is at fault.
     #[error(transparent)]
     Space(#[from] SpaceError),
+    /// The domain's proofs are at fault.
+    #[error(transparent)]
+    Proof(#[from] ProofError),
     /// The value given to [`WorldId::new`](crate::WorldId::new) failed to serialise.
     #[error("the domain's world cannot be hashed, because its value fails to serialise")]
     World,

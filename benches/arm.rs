@@ -1,0 +1,3 @@
+//! Calls, loss and speed on the robot arm.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! A library of motions for a robot arm.
+
+fn main() {}
