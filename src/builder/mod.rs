@@ -4,9 +4,11 @@ mod audit;
 mod build;
 mod clock;
 mod compile_settings;
+mod compiling;
 mod long_builds;
 pub(crate) mod loss;
 mod report;
+mod setup;
 mod weighting;
 
 use std::path::PathBuf;

@@ -1,0 +1,60 @@
+//! The compile stage: from the pool and the policy to a library that meets the build's settings.
+
+use std::sync::OnceLock;
+
+use super::{Builder, audit, setup::Setup};
+use crate::{
+    BuildError, CompileEnd, Domain, Policy, Space,
+    compile::{Compiled, Inputs, Settings, compile},
+    sampler::{DomainPlans, Log, missing_proof::lacks_holds_over},
+};
+
+impl<D: Domain> Builder<'_, D> {
+    pub(super) fn compile_library(
+        &self,
+        setup: &Setup<'_>,
+        policy: &dyn Policy,
+        log: &Log,
+        plans: &mut DomainPlans<'_, D>,
+    ) -> Result<(Compiled<D::Plan>, CompileEnd), BuildError> {
+        let Setup { world, space, focus, threads, clock, .. } = setup;
+        let (settings, is_late) = (&self.compile_settings(), &clock.compile_alarm());
+        let inputs = Inputs { world: *world, space, focus, policy, settings, seed: self.seed, log, is_late };
+        let will_do = |compiled: &Compiled<D::Plan>| self.require_coverage(compiled).is_ok();
+        let (compiled, end) = compile(&inputs, &will_do, plans, threads)?;
+        BuildError::require(
+            end != CompileEnd::ByteLimit || will_do(&compiled),
+            "max_bytes",
+            "more: a library of that size answers less than min_coverage asks for",
+        )?;
+        self.require_coverage(&compiled)?;
+        Ok((compiled, end))
+    }
+
+    /// Compile leaves room for the audit, which comes after it.
+    fn compile_settings(&self) -> Settings {
+        let audit_bytes = if self.audit_calls > 0 { audit::AUDIT_BYTES } else { 0 };
+        let max_bytes = self.compile.max_bytes.map(|bytes| bytes.saturating_sub(audit_bytes));
+        Settings { max_bytes, ..self.compile.clone() }
+    }
+
+    /// Only `holds_over` can prove a plan along a real axis, so a build without it is bound to show nothing.
+    pub(super) fn proof_check(&self, space: &Space) -> impl Fn(&D::Plan) -> Result<(), BuildError> + Sync {
+        let (domain, required) = (self.domain, self.min_coverage);
+        let (needs_holds_over, whole) = (self.compile.proves && !space.is_finite(), space.bounds());
+        let lacks = OnceLock::new();
+        move |plan: &D::Plan| {
+            let ask = || lacks_holds_over(domain, &domain.normalize(plan.clone()), &whole);
+            let is_doomed = needs_holds_over && *lacks.get_or_init(ask);
+            if is_doomed { Err(BuildError::TooLittleShown { shown: 0.0, required }) } else { Ok(()) }
+        }
+    }
+
+    fn require_coverage(&self, compiled: &Compiled<D::Plan>) -> Result<(), BuildError> {
+        let shown = if compiled.covered > 0.0 { compiled.covered / compiled.servable } else { 0.0 };
+        if self.compile.proves && (shown == 0.0 || shown < self.min_coverage) {
+            return Err(BuildError::TooLittleShown { shown, required: self.min_coverage });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! What every stage of a build shares, made once the settings are checked.
+
+use std::time::Instant;
+
+use super::{Budget, Builder, clock::Clock};
+use crate::{
+    BuildError, Domain, Point, Space, WorldId,
+    sampler::{Focus, Threads},
+};
+
+pub(super) struct Setup<'a> {
+    pub(super) world: WorldId,
+    pub(super) space: Space,
+    pub(super) focus: Focus<'a>,
+    pub(super) audit_points: Vec<Point>,
+    /// The most solver calls, the audit's included.
+    pub(super) budget: usize,
+    pub(super) threads: Threads,
+    pub(super) clock: Clock,
+}
+
+impl<D: Domain> Builder<'_, D> {
+    pub(super) fn set_up(&self) -> Result<Setup<'_>, BuildError> {
+        let (started, space, world) = (Instant::now(), self.domain.space(), self.domain.world());
+        space.validate()?;
+        if !world.is_valid() {
+            return Err(BuildError::World);
+        }
+        self.check_settings()?;
+        let budget = self.budget.calls(&space)?;
+        BuildError::require(self.audit_calls < budget, "audit", &format!("fewer calls than the budget of {budget}"))?;
+        let threads = Threads::new(self.threads)?;
+        let (focus, audit_points) = self.focus_and_audit_points(&space)?;
+        let audit_share = self.audit_calls as f64 / budget as f64;
+        let clock = Clock { started, limits: self.limits.clone(), audit_share };
+        Ok(Setup { world, space, focus, audit_points, budget, threads, clock })
+    }
+
+    fn check_settings(&self) -> Result<(), BuildError> {
+        let settings = &self.compile;
+        BuildError::require(self.threads != Some(0), "threads", "at least 1")?;
+        BuildError::require(self.batch_size != Some(0), "batch_size", "at least 1")?;
+        BuildError::require(self.give_up_after > 0, "give_up_after", "at least 1")?;
+        BuildError::require(settings.max_regions > 0, "max_regions", "at least 1")?;
+        BuildError::require((1..=16).contains(&settings.short_list), "short_list", "from 1 to 16")?;
+        BuildError::require(settings.unlike_plans <= 16, "unlike_plans", "from 0 to 16")?;
+        let losses =
+            [("tolerance", settings.tolerance), ("hysteresis", settings.hysteresis), ("audit_loss", self.audit_loss)];
+        for (name, loss) in losses {
+            BuildError::require((0.0..f64::INFINITY).contains(&loss), name, "finite and not negative")?;
+        }
+        BuildError::require((0.0..=1.0).contains(&self.min_coverage), "min_coverage", "from 0 to 1")
+    }
+}
+
+impl Budget {
+    fn calls(self, space: &Space) -> Result<usize, BuildError> {
+        match self {
+            Self::Calls(calls) => {
+                BuildError::require(calls > 0, "solver_calls", "a budget of at least 1").map(|()| calls)
+            }
+            Self::SampleRate(rate) => {
+                BuildError::require(rate > 0.0 && rate <= 1.0, "sample_rate", "above 0 and at most 1")?;
+                let size = space.point_count().map_or(space.cell_count(), |count| count as f64);
+                Ok(((rate * size).round() as usize).max(1))
+            }
+        }
+    }
+}
