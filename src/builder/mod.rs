@@ -20,7 +20,7 @@ use crate::{
     Approximator, Domain, Features, Point, Solver, approx, compile,
     runtime::space::point_of,
     sampler::{Listener, OldPlan, Rule},
-    solver::Infallible,
+    solver::{Infallible, Named},
 };
 
 const DEFAULT_SOLVER_CALLS: usize = 100;
@@ -106,6 +106,11 @@ impl<'a, D: Domain> Builder<'a, D> {
             give_up_after: DEFAULT_GIVE_UP_AFTER,
             old_plans: Vec::new(),
         }
+    }
+
+    /// Gives the solver a [name](Solver::name), by which a journal tells it from others. A closure has none otherwise.
+    pub fn solver_name(self, name: impl Into<String>) -> Self {
+        Self { solver: Box::new(Named(name.into(), self.solver)), ..self }
     }
 
     /// A hard cap on solver calls. The default is 100.

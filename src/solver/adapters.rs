@@ -3,7 +3,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use super::{Call, Solver, SolverError};
+use super::{Call, Run, Solver, SolverError};
 use crate::Domain;
 
 /// The closure of `Builder::new`.
@@ -12,6 +12,23 @@ pub(crate) struct Infallible<F>(pub(crate) F);
 impl<D: Domain, F: Fn(&D::Instance) -> Option<D::Plan> + Sync> Solver<D> for Infallible<F> {
     fn solve(&self, instance: &D::Instance, _: &Call) -> Result<Option<D::Plan>, SolverError> {
         Ok(self.0(instance))
+    }
+}
+
+/// A solver with the name of `Builder::solver_name`.
+pub(crate) struct Named<'a, D: Domain>(pub(crate) String, pub(crate) Box<dyn Solver<D> + 'a>);
+
+impl<D: Domain> Solver<D> for Named<'_, D> {
+    fn solve(&self, instance: &D::Instance, call: &Call) -> Result<Option<D::Plan>, SolverError> {
+        self.1.solve(instance, call)
+    }
+
+    fn start<'a>(&'a self, instance: &'a D::Instance, call: &Call) -> Option<Box<dyn Run<D::Plan> + 'a>> {
+        self.1.start(instance, call)
+    }
+
+    fn name(&self) -> Option<String> {
+        Some(self.0.clone())
     }
 }
 

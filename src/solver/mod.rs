@@ -4,22 +4,30 @@ mod adapters;
 mod call;
 #[cfg(unix)]
 pub(crate) mod command;
+mod detached;
 mod error;
 mod run;
 
-pub(crate) use adapters::Infallible;
 pub use adapters::{Fallible, PerThread};
+pub(crate) use adapters::{Infallible, Named};
 pub use call::{Call, Cancellation};
+pub use detached::Detached;
 pub use error::SolverError;
 pub(crate) use error::panic_message;
 pub use run::{Run, Step};
 
+use std::time::Duration;
+
 use crate::Domain;
+
+/// How long a call that can be ended may run, unless the user says otherwise. Planners take seconds or minutes.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(3600);
 
 /// A planner, for [`Builder::with_solver`](crate::Builder::with_solver). A build calls it from several threads.
 ///
 /// A plain closure needs only [`Builder::new`](crate::Builder::new). [`Fallible`] adapts one that returns a
-/// `Result`, and [`PerThread`] one that needs `&mut self`. `CommandSolver` runs another program.
+/// `Result`, [`PerThread`] one that needs `&mut self`, and [`Detached`] one that may hang. `CommandSolver` runs
+/// another program.
 ///
 /// ```
 /// # #[cfg(feature = "domains")] {
@@ -48,6 +56,12 @@ pub trait Solver<D: Domain>: Sync {
     fn start<'a>(&'a self, instance: &'a D::Instance, call: &Call) -> Option<Box<dyn Run<D::Plan> + 'a>> {
         None
     }
+
+    /// What tells this solver from others in a journal, which takes "no plan" or a failure only from the same solver.
+    /// Give another name whenever the answers may change. A solver without one passes for any other.
+    fn name(&self) -> Option<String> {
+        None
+    }
 }
 
 impl<D: Domain, S: Solver<D> + ?Sized> Solver<D> for &S {
@@ -57,5 +71,9 @@ impl<D: Domain, S: Solver<D> + ?Sized> Solver<D> for &S {
 
     fn start<'a>(&'a self, instance: &'a D::Instance, call: &Call) -> Option<Box<dyn Run<D::Plan> + 'a>> {
         S::start(self, instance, call)
+    }
+
+    fn name(&self) -> Option<String> {
+        S::name(self)
     }
 }

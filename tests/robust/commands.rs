@@ -176,3 +176,22 @@ fn fast_downward_has_given_up_when_its_search_is_killed() {
     let answer = FastDownward::new(driver).planner().run(elevators.building(), &Call::new(0));
     assert_mentions(answer.unwrap_err(), &["gave up", "247"]);
 }
+
+#[test]
+fn a_command_is_named_by_its_line_and_a_closure_not_at_all() {
+    let name = |solver: &dyn Solver<Toy<u32>>| solver.name();
+    let plain = name(&script("echo 40"));
+    assert_eq!(plain.as_deref(), Some("sh -c 'echo 40' script"));
+    assert_eq!(name(&script("echo 40").launcher(["env"]).time_limit(Duration::MAX)), plain);
+    assert_ne!(name(&script("echo").args(["a b"])), name(&script("echo").args(["a", "b"])));
+    let [first, second] = ["secret", "other"].map(|key| name(&script("echo 40").env("KEY", key)).unwrap());
+    assert!(first != second && first.starts_with("KEY=") && !first.contains("secret"), "{first}");
+    assert_eq!(name(&&script("echo 40").named("boxes 2")).as_deref(), Some("boxes 2"));
+    assert_eq!(name(&planlib::Fallible::new(|_: &Point| Ok::<_, SolverError>(None))), None);
+}
+
+#[test]
+fn a_command_has_a_time_limit_of_an_hour_by_default() {
+    let limit = r#"echo planlib-job-started; printf '%.0f\nplanlib-job-ended 0\n' "$6""#;
+    assert_eq!(run(&script("").launcher(["sh", "-c", limit, "launcher"])), Ok(Some(3600)));
+}

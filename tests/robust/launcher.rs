@@ -77,8 +77,22 @@ fn a_job_runs_in_its_own_directory_or_not_at_all() {
         run(&solver.env("ELSEWHERE", elsewhere.path()))
     };
     assert_eq!(run(r#"cd "$ELSEWHERE"; "$@""#), Ok(Some(40)));
-    let unshared = run(r#"cd "$ELSEWHERE"; rmdir "$OLDPWD"; "$@""#).unwrap_err();
+    let unshared = run(r#"cd "$ELSEWHERE"; rm -r "$OLDPWD"; "$@""#).unwrap_err();
     assert!(matches!(unshared, SolverError::CannotStart(_)), "{unshared}");
     assert_mentions(unshared, &["scratch_dir", scratch.path().to_str().unwrap()]);
     assert_eq!(elsewhere.path().read_dir().unwrap().count(), 0);
+}
+
+/// As `srun --export=NONE` does, this launcher passes on no variables, and takes a lone `:` for its own.
+#[test]
+fn variables_and_arguments_reach_a_job_whatever_the_launcher_makes_of_its_own() {
+    let strict = launcher(r#"for word; do [ "$word" != : ] || exit; done; exec env -i "$@""#);
+    let awkward = "it's \"$HOME\"\n\\ *";
+    let solver = script(r#"[ "$1$2" = : ] && [ "$3" = "$limit" ] && echo ${#limit}"#).launcher(strict);
+    assert_eq!(run(&solver.args([":", "", awkward]).env("limit", awkward)), Ok(Some(awkward.len() as u32)));
+    assert_mentions(run(&script("echo 40").launcher(strict).args(["a\0b"])).unwrap_err(), &["failed", "nul byte"]);
+    assert_mentions(
+        run(&script("echo 40").launcher(strict).env("a b", "")).unwrap_err(),
+        &["cannot be started", "a b"],
+    );
 }

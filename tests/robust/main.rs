@@ -6,6 +6,7 @@ mod support;
 
 mod commands;
 mod damage;
+mod detached;
 mod failures;
 mod golden;
 mod journal;

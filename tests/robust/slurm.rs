@@ -48,7 +48,7 @@ fn build_on_slurm(stall: Option<&str>, mishap: impl FnOnce(&str, &str, &Cancella
     let (toy, logs, cancellation) = (boxes(), tempfile::tempdir_in(cluster()).unwrap(), Cancellation::new());
     wait_until("both nodes are idle", || output_of("sinfo", &["-hN", "-o", "%t"]) == "idle\nidle");
     let solver = script(PLANNER).env("LOGS", logs.path()).env("STALL", stall.unwrap_or("none"));
-    let solver = solver.launcher(["srun", "-Q", "-N1", "-n1"]).scratch_dir(logs.path());
+    let solver = solver.launcher(["srun", "-Q", "--exact", "-N1", "-n1"]).scratch_dir(logs.path());
     // Shorter than the 30 s that `srun` takes to notice a dead node.
     let solver = solver.time_limit(Duration::from_secs(15));
     let built = thread::scope(|scope| {
@@ -129,7 +129,17 @@ fn a_cancelled_build_leaves_no_job_behind() {
 fn a_job_and_its_children_get_sigterm_at_the_time_limit() {
     let scratch = tempfile::tempdir_in(cluster()).unwrap();
     // The shell acts on the signal only once its child has ended.
-    let solver = script("trap 'echo 20; exit' TERM; echo 80; sleep 600").launcher(["srun", "-Q", "-N1", "-n1"]);
+    let solver =
+        script("trap 'echo 20; exit' TERM; echo 80; sleep 600").launcher(["srun", "-Q", "--exact", "-N1", "-n1"]);
     let solver = solver.scratch_dir(scratch.path()).time_limit(Duration::from_secs(2)).grace(Duration::from_secs(10));
     assert_eq!(run(&solver), Ok(Some(20)));
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn variables_and_a_lone_colon_reach_a_job_that_is_exported_nothing() {
+    let scratch = tempfile::tempdir_in(cluster()).unwrap();
+    let solver = script(r#"[ "$1" = : ] && echo "$SIZE""#).args([":", "more"]).env("SIZE", "40");
+    let solver = solver.launcher(["srun", "-Q", "--exact", "-N1", "-n1", "--export=NONE"]);
+    assert_eq!(run(&solver.scratch_dir(scratch.path())), Ok(Some(40)));
 }

@@ -161,6 +161,14 @@ impl<D: Domain> Solver<D> for Portfolio<'_, D> {
         let schedule = self.schedule(instance, &call, started)?;
         Race::new(self, instance, &call, started).run(&schedule)
     }
+
+    fn name(&self) -> Option<String> {
+        let members = self.members.iter().map(|Member { name, solver }| match solver.name() {
+            Some(own) => format!("{name} ({own})"),
+            None => name.clone(),
+        });
+        Some(format!("portfolio of {}", members.collect::<Vec<_>>().join(", ")))
+    }
 }
 
 impl<D: Domain> fmt::Debug for Portfolio<'_, D> {

@@ -80,6 +80,10 @@ impl<D: Domain> Solver<D> for Recorder<'_, '_, D> {
     fn solve(&self, instance: &D::Instance, call: &Call) -> Answer<D> {
         self.0.record(instance, call)
     }
+
+    fn name(&self) -> Option<String> {
+        self.0.name()
+    }
 }
 
 /// What some work gave, and the seconds that it took.

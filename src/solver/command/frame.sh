@@ -1,6 +1,5 @@
-# Runs a launched job. The arguments: its directory, time limit (empty for none), grace, then the program and its own.
-directory=$1 limit=$2 grace=$3 late= timer=
-shift 3
+# Runs a launched job. The arguments: its script, which lies in its directory, its time limit (empty for none), its grace.
+script=$1 limit=$2 grace=$3 late= timer=
 end() { printf '\nplanlib-job-ended %s\n' "$1"; exit; }
 # Sends signal $2 to process $3 in $1 seconds, unless it gets USR1 first.
 after() {
@@ -15,10 +14,10 @@ stop() {
     after "$grace" KILL "$program"
 }
 echo planlib-job-started
-cd -- "$directory" || end no-directory
-[ -n "$limit" ] || { (exec "$@"); end $?; }
+cd -- "${script%/*}" && [ -r "$script" ] || end no-directory
+[ -n "$limit" ] || { (. "$script"); end $?; }
 exec 3<&0
-(exec "$@") <&3 3<&- &
+(. "$script") <&3 3<&- &
 program=$!
 trap stop ALRM
 after "$limit" ALRM $$

@@ -3,19 +3,25 @@
 //! `srun` exits with 0 when a node dies, so a job frames its own output: one line as it starts, and one that says how
 //! it ended. Output that has the last line is whole. The job keeps its own time limit too, since from here a dead node
 //! looks like a slow program.
+//!
+//! The program's arguments and variables travel in a file. `srun` would take a lone `:` for its own, may be told to export
+//! no variables, and shows its command line to every user of the cluster.
 
 use std::{
     ffi::{OsStr, OsString},
-    io,
+    fs::File,
+    io::{self, Write},
+    os::unix::fs::OpenOptionsExt,
     path::{self, Path, PathBuf},
     process::Command,
     time::Duration,
 };
 
-use super::{Settings, group::SHELL};
+use super::{Settings, group::SHELL, line};
 
-/// The program and its arguments are `"$@"`, which the shell hands on without reading them.
 const FRAME: &str = include_str!("frame.sh");
+/// The script that the frame runs, in the call's directory.
+const SCRIPT: &str = ".planlib-job";
 const STARTED: &[u8] = b"planlib-job-started\n";
 const ENDED: &[u8] = b"\nplanlib-job-ended ";
 
@@ -33,18 +39,20 @@ pub(super) enum JobEnd {
 
 pub(super) fn command(settings: &Settings, directory: &Path, own_args: &[OsString]) -> io::Result<Command> {
     let program = located(&settings.program)?;
-    let mut command = match settings.launcher.split_first() {
-        None => Command::new(program),
-        Some((launcher, options)) => {
-            let mut command = Command::new(located(launcher)?);
-            let seconds = |time: Duration| format!("{:.3}", time.as_secs_f64());
-            let limit = if settings.time_limit == Duration::MAX { String::new() } else { seconds(settings.time_limit) };
-            command.args(options).args([SHELL, "-c", FRAME, "planlib-job"]).arg(path::absolute(directory)?);
-            command.args([limit, seconds(settings.grace)]).arg(program);
-            command
-        }
-    };
-    command.args(&settings.args).args(own_args).envs(settings.env.iter().cloned()).current_dir(directory);
+    let args = settings.args.iter().chain(own_args).map(OsString::as_os_str);
+    let mut command = Command::new(settings.launcher.first().map_or(Ok(program.clone()), |it| located(it))?);
+    if let [_, options @ ..] = &settings.launcher[..] {
+        let script = path::absolute(directory)?.join(SCRIPT);
+        let text = line::script(&settings.env, [program.as_os_str()].into_iter().chain(args))?;
+        File::options().write(true).create_new(true).mode(0o600).open(&script)?.write_all(&text)?;
+        let seconds = |time: Duration| format!("{:.3}", time.as_secs_f64());
+        let limit = if settings.time_limit == Duration::MAX { String::new() } else { seconds(settings.time_limit) };
+        command.args(options).args([SHELL, "-c", FRAME, "planlib-job"]).arg(script);
+        command.args([limit, seconds(settings.grace)]);
+    } else {
+        command.args(args);
+    }
+    command.envs(settings.env.iter().cloned()).current_dir(directory);
     Ok(command)
 }
 

@@ -4,6 +4,7 @@ mod faults;
 mod files;
 mod group;
 mod launch;
+mod line;
 mod process;
 mod run;
 
@@ -12,7 +13,7 @@ use std::{ffi::OsString, fmt::Display, io, path::PathBuf, time::Duration};
 pub use files::{CommandInput, CommandOutput};
 use run::CommandRun;
 
-use super::{Call, Run, Solver, SolverError, Step};
+use super::{Call, DEFAULT_TIME_LIMIT, Run, Solver, SolverError, Step};
 use crate::Domain;
 
 /// A [`Solver`] that runs a program for each instance, in a fresh directory that is removed afterwards. Unix only.
@@ -55,6 +56,7 @@ type Read<'a, I, P> = dyn Fn(&I, &CommandOutput) -> Result<Option<P>, String> + 
 
 #[derive(Debug)]
 struct Settings {
+    name: Option<String>,
     program: OsString,
     args: Vec<OsString>,
     env: Vec<(OsString, OsString)>,
@@ -97,6 +99,7 @@ impl<'a, I, P> CommandSolver<'a, I, P> {
         read: impl Fn(&I, &CommandOutput) -> Result<Option<P>, E> + Send + Sync + 'a,
     ) -> Self {
         let settings = Settings {
+            name: None,
             program: program.into(),
             args: Vec::new(),
             env: Vec::new(),
@@ -104,7 +107,7 @@ impl<'a, I, P> CommandSolver<'a, I, P> {
             retries: 2,
             retry_pause: Duration::from_secs(1),
             exits: vec![(0, Exit::Finished)],
-            time_limit: Duration::MAX,
+            time_limit: DEFAULT_TIME_LIMIT,
             grace: Duration::from_secs(1),
             max_output: 64 << 20,
             scratch: None,
@@ -119,9 +122,16 @@ impl<'a, I, P> CommandSolver<'a, I, P> {
         self
     }
 
-    /// Sets a variable, on top of this process's environment.
+    /// Sets a variable, on top of this process's environment. It reaches a launched job whatever the launcher exports.
     pub fn env(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
         self.settings.env.push((name.into(), value.into()));
+        self
+    }
+
+    /// Sets its [name](Solver::name), for a command whose answers depend on more than its line: on the arguments that
+    /// `write` adds, say. The line is the program with its [`args`](Self::args) and a digest of each [`env`](Self::env).
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.settings.name = Some(name.into());
         self
     }
 
@@ -134,7 +144,8 @@ impl<'a, I, P> CommandSolver<'a, I, P> {
         self
     }
 
-    /// How long one call may run, not counting time suspended or in a launcher's queue. By default there is no limit.
+    /// How long one call may run, not counting time suspended or in a launcher's queue. The default is an hour,
+    /// and `Duration::MAX` is no limit.
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.settings.time_limit = limit;
         self
@@ -160,7 +171,7 @@ impl<'a, I, P> CommandSolver<'a, I, P> {
         self
     }
 
-    /// Runs each call as a job through this command, such as `["srun", "-Q", "-N1", "-n1"]`.
+    /// Runs each call as a job through this command, such as `["srun", "-Q", "--exact", "-N1", "-n1"]`.
     ///
     /// The launcher must wait for the job, and pass on its arguments unchanged and its standard streams.
     /// Its exit code is not trusted: the job reports its own end, and one that does not is launched again.
@@ -211,5 +222,9 @@ impl<D: Domain> Solver<D> for CommandSolver<'_, D::Instance, D::Plan> {
     /// `None` with a launcher, since a signal would suspend the launcher and not its job.
     fn start<'a>(&'a self, instance: &'a D::Instance, call: &Call) -> Option<Box<dyn Run<D::Plan> + 'a>> {
         self.settings.launcher.is_empty().then(|| Box::new(CommandRun::new(self, instance, call)) as _)
+    }
+
+    fn name(&self) -> Option<String> {
+        Some(self.settings.name.clone().unwrap_or_else(|| line::name(&self.settings)))
     }
 }
