@@ -1,6 +1,7 @@
 //! The file that holds a model or a portfolio. docs/portfolio.md describes it.
 //!
-//! It keeps the runs, not the trees. Loading trains again, so nothing that it builds has to be trusted.
+//! It keeps the runs, not the trees. Loading trains again, so nothing that it builds has to be trusted. Training
+//! must therefore round alike on every platform: it sums in a fixed order, and takes logarithms from `libm`.
 
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;

@@ -113,14 +113,23 @@ impl Model {
     /// The default strategy expects to lose the end of it to the cost of the features, if the runs had costs. When
     /// that cost is known, [`schedule_within`](Self::schedule_within) is better.
     ///
-    /// Features of another number than in training cannot be matched to those, and all count as missing.
+    /// # Panics
+    ///
+    /// If there are not as many features as [in training](Runs::feature_count); pass NaN for one that is missing. A
+    /// strategy that [uses none](Strategy::uses_features) also takes none.
+    #[track_caller]
     pub fn schedule(&self, features: &[f64]) -> Vec<Slot> {
-        self.plan(features, None, 0)
+        self.plan(self.matched(features), None, 0)
     }
 
     /// A schedule for the `seconds` that are left, at most the cutoff. It is empty if there are none.
+    ///
+    /// # Panics
+    ///
+    /// As [`schedule`](Self::schedule) does.
+    #[track_caller]
     pub fn schedule_within(&self, features: &[f64], seconds: f64) -> Vec<Slot> {
-        self.schedule_for_call(features, seconds, 0)
+        self.schedule_for_call(self.matched(features), seconds, 0)
     }
 
     /// The call's seed varies a random strategy's choices, also where there are no features to do so.
@@ -128,12 +137,15 @@ impl Model {
         if seconds > 0.0 { self.plan(features, Some(seconds.min(self.runs.cutoff())), call_seed) } else { Vec::new() }
     }
 
+    #[track_caller]
     fn matched<'a>(&self, features: &'a [f64]) -> &'a [f64] {
-        if features.len() == self.runs.feature_count() { features } else { &[] }
+        let (expected, found) = (self.runs.feature_count(), features.len());
+        let fits = found == expected || found == 0 && !self.strategy.uses_features();
+        assert!(fits, "the model learned from {expected} features, and was given {found}; pass NaN for a missing one");
+        features
     }
 
     fn plan(&self, features: &[f64], time_left: Option<f64>, call_seed: u64) -> Vec<Slot> {
-        let features = self.matched(features);
         let budget = time_left.unwrap_or(self.runs.cutoff());
         let slots = match &*self.scheduler {
             Scheduler::Even => even(self.runs.solver_count(), budget),
@@ -146,9 +158,15 @@ impl Model {
 
     /// From 0 for an instance like those seen in training, to 1 for one unlike any. Other strategies than the
     /// default do not measure this.
+    ///
+    /// # Panics
+    ///
+    /// As [`schedule`](Self::schedule) does.
+    #[track_caller]
     pub fn novelty(&self, features: &[f64]) -> Option<f64> {
+        let features = self.matched(features);
         let Scheduler::Neighbourhood(model) = &*self.scheduler else { return None };
-        Some(model.novelty(self.matched(features)))
+        Some(model.novelty(features))
     }
 
     /// For a strategy of the paper that predicts: each solver of the cover, with the learners that

@@ -49,7 +49,7 @@ impl Ranks {
             let above = sorted.partition_point(|&it| it < value).min(sorted.len() - 1);
             let distance = (value - sorted[above]).abs().min((value - sorted[above.saturating_sub(1)]).abs());
             let range = sorted[sorted.len() - 1] - sorted[0];
-            if range > 0.0 { (distance / range).min(f64::MAX).ln_1p() } else { 0.0 }
+            if range > 0.0 { libm::log1p((distance / range).min(f64::MAX)) } else { 0.0 }
         })
     }
 

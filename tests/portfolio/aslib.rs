@@ -90,6 +90,17 @@ fn it_takes_the_default_steps_with_their_costs_and_failures() {
 }
 
 #[test]
+fn default_steps_that_describe_the_solvers_are_passed_over() {
+    let clean = format!("{:?}", read(|_, text| Some(text)));
+    let with_defaults = |steps: &str| {
+        let of_solvers = "algorithm_feature_steps:\n  code:\n    provides:\n    - lines\n";
+        with("description", "default_steps:\n", &format!("{of_solvers}default_steps:\n{steps}"))
+    };
+    assert_eq!(format!("{:?}", with_defaults("- code\n")), clean);
+    assert_mentions(with_defaults("- tree\n").unwrap_err(), &["no step", "tree"]);
+}
+
+#[test]
 fn a_variant_of_a_family_is_held_out_with_it() {
     let folds = |name| with("", "van_1", name).unwrap().family_folds();
     assert_eq!(["lift-split_1", "lift_split_1", "lift-split-2_1"].map(folds), [[1, 1, 1]; 3]);

@@ -397,3 +397,25 @@ fn a_panic_in_cost_loses_no_plan_and_blames_no_solver() {
     let built = Builder::new(&domain(true), |_| None).journal(journal.path()).build().unwrap();
     assert_eq!(built.library.lookup(&[0]), Ok(&7));
 }
+
+#[test]
+fn a_plan_that_cost_chokes_on_takes_nothing_from_the_other_solvers() {
+    let costs = [Some(5.0), Some(f64::NAN), Some(f64::NEG_INFINITY)];
+    let toy = crate::support::toy::Toy::new([Axis::int("only", 0..=0)], [], move |&plan: &usize, _| costs[plan]);
+    let (point, call) = (planlib::Point::from_slice(&[0.0]), Call::new(0));
+    let giving = |plan| Fallible::new(move |_: &planlib::Point| Ok::<_, SolverError>(Some(plan)));
+    for plans in [[1, 0], [0, 1], [2, 0], [0, 2], [3, 0], [0, 3]] {
+        let both =
+            Portfolio::new(&toy, AMPLE, |_| Vec::new()).solver("a", giving(plans[0])).solver("b", giving(plans[1]));
+        assert_eq!([both.solve(&point, &call), both.record(&point, &call)], [Ok(Some(0)), Ok(Some(0))], "{plans:?}");
+        assert!(both.runs().records()[0].times.iter().map(Option::is_some).eq(plans.map(|plan| plan == 0)));
+    }
+}
+
+#[test]
+fn a_portfolio_is_named_by_its_members() {
+    let inner = portfolio(AMPLE).solver("quick", says(Ok(None))).solver("sure", says(Ok(None)));
+    let outer = portfolio(AMPLE).solver("both", &inner);
+    assert_eq!(outer.name().unwrap(), "portfolio of both (portfolio of quick, sure)");
+    assert_eq!(outer.recorder().name(), outer.name());
+}

@@ -3,6 +3,7 @@
 use planlib::portfolio::{Model, Runs, Strategy, TrainError};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::{support::assert_mentions, thirds, total};
 
@@ -71,9 +72,8 @@ fn every_strategy_gives_a_valid_schedule_on_odd_runs() {
         }
         for model in Model::train_each(&runs, &Strategy::all(), seed).unwrap() {
             let whole = model.schedule(&features(width, rng));
-            let mismatched = model.schedule(&features(width + 1, rng));
             let short = model.schedule_within(&features(width, rng), cutoff / 3.0);
-            for (schedule, budget) in [(whole, cutoff), (mismatched, cutoff), (short, cutoff / 3.0)] {
+            for (schedule, budget) in [(whole, cutoff), (short, cutoff / 3.0)] {
                 let sum: f64 = schedule.iter().map(|slot| slot.seconds).sum();
                 let is_valid = schedule.iter().all(|slot| slot.solver < solvers && slot.seconds > 0.0);
                 let least = if model.strategy() == Strategy::default() { 0.999 * budget } else { 0.0 };
@@ -82,4 +82,16 @@ fn every_strategy_gives_a_valid_schedule_on_odd_runs() {
             assert_eq!(model.schedule_within(&features(width, rng), -1.0), []);
         }
     }
+}
+
+#[test]
+fn another_number_of_features_than_in_training_is_refused() {
+    let [default, single] =
+        [Strategy::default(), Strategy::SingleBest].map(|it| Model::train_with(&thirds(), it, 0).unwrap());
+    let refusal = |ask: &dyn Fn()| *catch_unwind(AssertUnwindSafe(ask)).unwrap_err().downcast::<String>().unwrap();
+    assert_mentions(refusal(&|| _ = default.schedule(&[])), &["from 1 features", "given 0"]);
+    assert_mentions(refusal(&|| _ = default.schedule_within(&[1.0, 2.0], 5.0)), &["given 2"]);
+    assert_mentions(refusal(&|| _ = default.novelty(&[1.0, 2.0])), &["given 2"]);
+    assert_mentions(refusal(&|| _ = single.schedule(&[1.0, 2.0])), &["given 2"]);
+    assert_eq!(single.schedule(&[]), single.schedule(&[1.0]));
 }

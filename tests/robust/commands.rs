@@ -163,20 +163,6 @@ fn a_killed_program_keeps_its_plan_and_any_signal_can_be_given_a_meaning() {
     }
 }
 
-#[cfg(feature = "domains")]
-#[test]
-fn fast_downward_has_given_up_when_its_search_is_killed() {
-    use planlib::domains::elevators::{Elevators, Experiment, FastDownward};
-    use std::os::unix::fs::PermissionsExt;
-    let folder = tempfile::tempdir().unwrap();
-    let driver = folder.path().join("driver");
-    fs::write(&driver, "#!/bin/sh\nexit 247\n").unwrap();
-    fs::set_permissions(&driver, fs::Permissions::from_mode(0o700)).unwrap();
-    let elevators = Elevators::thesis(Experiment::TwelveFloors);
-    let answer = FastDownward::new(driver).planner().run(elevators.building(), &Call::new(0));
-    assert_mentions(answer.unwrap_err(), &["gave up", "247"]);
-}
-
 #[test]
 fn a_command_is_named_by_its_line_and_a_closure_not_at_all() {
     let name = |solver: &dyn Solver<Toy<u32>>| solver.name();

@@ -8,6 +8,8 @@ mod commands;
 mod damage;
 mod detached;
 mod failures;
+#[cfg(feature = "domains")]
+mod fast_downward;
 mod golden;
 mod journal;
 mod launcher;

@@ -103,6 +103,14 @@ pub struct ElevatorsFlags {
     #[cfg(unix)]
     #[arg(long, value_name = "DRIVER")]
     fast_downward: Option<PathBuf>,
+    /// Have Fast Downward find cheapest plans, which suits only a handful of passengers
+    #[cfg(unix)]
+    #[arg(long, requires = "fast_downward", conflicts_with = "lama_memory")]
+    optimal: bool,
+    /// The memory in which Fast Downward improves each plan [default: 64, or more for a large building]
+    #[cfg(unix)]
+    #[arg(long, value_name = "MIB", requires = "fast_downward")]
+    lama_memory: Option<u32>,
     #[command(flatten)]
     settings: Settings,
 }
@@ -118,7 +126,10 @@ impl ElevatorsFlags {
         let builder = Builder::new(&elevators, |starts| elevators.solve(starts));
         #[cfg(unix)]
         let builder = self.fast_downward.map_or(builder, |driver| {
-            Builder::with_solver(&elevators, planlib::domains::elevators::FastDownward::new(driver).solver(&elevators))
+            use planlib::domains::elevators::{FastDownward, Search};
+            let lama = self.lama_memory.map_or_else(Search::default, |memory_mib| Search::Lama { memory_mib });
+            let search = if self.optimal { Search::Optimal } else { lama };
+            Builder::with_solver(&elevators, FastDownward::new(driver).search(search).solver(&elevators))
         });
         self.settings.build(&elevators, builder, &[self.file], json)
     }

@@ -51,19 +51,29 @@ impl Description {
         let by_kind = ["algorithms_deterministic", "algorithms_stochastic"].into_iter().filter_map(optional);
         let listed = by_kind.flat_map(items).flat_map(scalar).filter(|name| name != "?");
         let described = optional("metainfo_algorithms").and_then(|solvers| solvers.data.as_mapping());
+        // Default steps may also describe the solvers, which a portfolio knows by their runs alone.
+        let of_solvers = optional("algorithm_feature_steps").map(by_name).unwrap_or_default();
+        let (of_instances, mut wanted) = (by_name(field("feature_steps")?), items(field("default_steps")?));
+        wanted.retain(|step| {
+            !scalar(step).is_ok_and(|it| of_solvers.contains_key(&it) && !of_instances.contains_key(&it))
+        });
         Ok(Self {
             solver_count: described.map_or_else(|| listed.collect::<HashSet<_>>().len(), |solvers| solvers.len()),
             name: optional("scenario_id").and_then(|name| scalar(name).ok()).unwrap_or_default(),
             cutoff,
             measure: scalar(measure)?,
-            steps: steps(field("feature_steps")?, items(field("default_steps")?))?,
+            steps: steps(&of_instances, wanted)?,
         })
     }
 }
 
-fn steps<'a, 'y>(all: &'a MarkedYaml<'y>, mut wanted: Vec<&'a MarkedYaml<'y>>) -> Result<Vec<FeatureStep>, ParseError> {
-    let named = all.data.as_mapping().into_iter().flatten().filter_map(|(key, step)| Some((scalar(key).ok()?, step)));
-    let by_name: HashMap<_, _> = named.collect();
+type Steps<'a, 'y> = HashMap<String, &'a MarkedYaml<'y>>;
+
+fn by_name<'a, 'y>(steps: &'a MarkedYaml<'y>) -> Steps<'a, 'y> {
+    steps.data.as_mapping().into_iter().flatten().filter_map(|(key, step)| Some((scalar(key).ok()?, step))).collect()
+}
+
+fn steps<'a, 'y>(all: &Steps<'a, 'y>, mut wanted: Vec<&'a MarkedYaml<'y>>) -> Result<Vec<FeatureStep>, ParseError> {
     let (mut steps, mut taken) = (Vec::new(), HashSet::new());
     let mut next = 0;
     while let Some(&mention) = wanted.get(next) {
@@ -72,7 +82,7 @@ fn steps<'a, 'y>(all: &'a MarkedYaml<'y>, mut wanted: Vec<&'a MarkedYaml<'y>>) -
         if !taken.insert(name.clone()) {
             continue;
         }
-        let step = by_name.get(&name);
+        let step = all.get(&name);
         let step = step.ok_or_else(|| error(mention, format!("feature_steps has no step {}", quoted(&name))))?;
         let provides = get(step, "provides");
         let provides = provides.ok_or_else(|| error(step, format!("the step {} has no provides", quoted(&name))))?;

@@ -17,8 +17,8 @@ impl<'a, D: Domain> Portfolio<'a, D> {
     ///
     /// A solver succeeds with a feasible plan, or by showing that none exists. An answer after the cutoff, such as an
     /// anytime solver's when it is stopped, counts as one at the cutoff. If `call` ends first or a job is lost, nothing
-    /// is recorded: some solvers would look worse than they are. Nor is it if `cost` panics on a plan, which is then
-    /// returned unchecked.
+    /// is recorded: some solvers would look worse than they are. A plan on which `cost` panics, or is not finite,
+    /// counts as a failure. If no other plan has a cost, it is returned unchecked and nothing is recorded.
     pub fn record(&self, instance: &D::Instance, call: &Call) -> Answer<D> {
         let (features, feature_cost) = timed(|| (self.features)(instance));
         self.check_shape(&self.recorded(), Some(&features))?;

@@ -9,30 +9,32 @@ pub(super) struct Verdicts<'a, D: Domain> {
     /// The cheapest plan so far, with its cost.
     best: Option<(D::Plan, f64)>,
     no_plan_exists: bool,
-    cost_panicked: bool,
+    /// A plan for which `cost` panicked, or gave no finite number.
+    unpriced: Option<D::Plan>,
     failures: Vec<(usize, SolverError)>,
 }
 
 impl<'a, D: Domain> Verdicts<'a, D> {
     pub(super) fn new(portfolio: &'a Portfolio<'a, D>, instance: &'a D::Instance) -> Self {
-        Self { portfolio, instance, best: None, no_plan_exists: false, cost_panicked: false, failures: Vec::new() }
+        Self { portfolio, instance, best: None, no_plan_exists: false, unpriced: None, failures: Vec::new() }
     }
 
     /// Takes a solver's answer, and says whether it settles the instance. A solver that cannot start is an error:
     /// to go on without it would hide a fault in the set-up.
     pub(super) fn hear(&mut self, solver: usize, answer: Answer<D>) -> Result<bool, SolverError> {
-        let price = |plan| match unless_panicked(|| Ok(self.portfolio.domain.cost(&plan, self.instance))) {
-            Ok(Some(cost)) => Ok((plan, cost)),
-            Ok(None) => Err(SolverError::InfeasiblePlan),
-            // The fault is the domain's. Given the plan, a build journals it and then meets the same panic.
-            Err(_) => {
-                self.cost_panicked = true;
-                Ok((plan, f64::NEG_INFINITY))
-            }
-        };
-        match answer.and_then(|plan| plan.map(price).transpose()) {
+        let cost = |plan: &D::Plan| unless_panicked(|| Ok(self.portfolio.domain.cost(plan, self.instance)));
+        match answer {
             Ok(None) => self.no_plan_exists = true,
-            Ok(Some(new)) => self.best = self.best.take().filter(|old| old.1 <= new.1).or(Some(new)),
+            Ok(Some(plan)) => match cost(&plan) {
+                Ok(Some(cost)) if cost.is_finite() => {
+                    self.best = self.best.take().filter(|old| old.1 <= cost).or(Some((plan, cost)));
+                }
+                Ok(None) => return self.hear(solver, Err(SolverError::InfeasiblePlan)),
+                _ => {
+                    self.unpriced.get_or_insert(plan);
+                    return Ok(false);
+                }
+            },
             Err(SolverError::CannotStart(cause)) => {
                 return Err(SolverError::CannotStart(format!("{}: {cause}", self.portfolio.members[solver].name)));
             }
@@ -45,9 +47,9 @@ impl<'a, D: Domain> Verdicts<'a, D> {
         Ok(true)
     }
 
-    /// Whether each solver's success or failure is known, and its own.
+    /// Whether each solver's success or failure is known, and its own. If `cost` priced no plan, it may be at fault.
     pub(super) fn is_fair(&self) -> bool {
-        self.lost_job().is_none() && !self.cost_panicked
+        self.lost_job().is_none() && (self.unpriced.is_none() || self.best.is_some())
     }
 
     /// A job that was lost or could not be run. It says nothing of its solver, which may well succeed another time.
@@ -59,10 +61,12 @@ impl<'a, D: Domain> Verdicts<'a, D> {
         self.failures.iter().map(|(_, error)| error)
     }
 
-    /// A plan outranks a claim that there is none, since the plan was checked, or else made `cost` panic.
-    pub(super) fn conclude(self, call: &Call) -> Answer<D> {
-        if self.best.is_some() || self.no_plan_exists {
-            return Ok(self.best.map(|best| best.0));
+    /// A plan outranks a claim that there is none. One without a price comes last among plans: a build keeps it, and
+    /// then meets the same fault in `cost`.
+    pub(super) fn conclude(mut self, call: &Call) -> Answer<D> {
+        let plan = self.best.take().map(|best| best.0).or(self.unpriced.take());
+        if plan.is_some() || self.no_plan_exists {
+            return Ok(plan);
         }
         if call.is_called_off() {
             return Err(SolverError::Cancelled);

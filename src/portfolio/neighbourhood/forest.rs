@@ -8,8 +8,6 @@ use rayon::prelude::*;
 use std::ops::Range;
 use wide::f32x8;
 
-use crate::approx::adaptive::lanes::padded;
-
 const MOST_TREES: usize = 400;
 /// The trees take these in turn: small leaves trust the closest instance, and larger ones hedge.
 const SMALLEST_LEAVES: [usize; 2] = [1, 2];
@@ -138,7 +136,7 @@ impl Training {
             let low = self.sum(instances.iter().filter(|&&instance| values[instance] <= threshold), &mut low_total);
             let share = low as f32 / count as f32;
             let shifts = low_total.iter().zip(&total).map(|(&low, &all)| low - all * f32x8::splat(share));
-            let shift: f32 = shifts.map(|shift| (shift * shift).reduce_add()).sum();
+            let shift: f32 = shifts.map(|shift| sum_of_lanes(shift * shift)).sum();
             let gain = shift / (low as f32 * (1.0 - share));
             (low.min(count - low) >= smallest_leaf && gain > LEAST_GAIN).then_some(Cut { column, threshold, gain })
         });
@@ -152,5 +150,25 @@ impl Training {
             total.iter_mut().zip(&self.targets[instance]).for_each(|(sum, &target)| *sum += target);
             count + 1
         })
+    }
+}
+
+fn padded(values: &[f32]) -> Vec<f32x8> {
+    let pad = |eight: &[f32]| f32x8::from_array(std::array::from_fn(|lane| eight.get(lane).copied().unwrap_or(0.0)));
+    values.chunks(8).map(pad).collect()
+}
+
+/// Loading a model grows its trees again, and a vector's own sum rounds differently from one processor to the next.
+fn sum_of_lanes(vector: f32x8) -> f32 {
+    let [a, b, c, d, e, f, g, h] = vector.to_array();
+    (a + b + c + d) + (e + f + g + h)
+}
+
+#[cfg(test)]
+mod tests {
+    /// With AVX, `reduce_add` first cancels the two large lanes, and gives 1.
+    #[test]
+    fn each_half_is_summed_by_itself() {
+        assert_eq!(super::sum_of_lanes([1e8, 1.0, 0.0, 0.0, -1e8, 0.0, 0.0, 0.0].into()), 0.0);
     }
 }

@@ -92,7 +92,7 @@ fn profile(record: &Record, cutoff: f64) -> Vec<f32> {
     /// Differences below this share of the cutoff hardly change a schedule.
     const NEGLIGIBLE: f64 = 0.002;
     const UNSOLVED_LOG_TIME: f64 = 1.0;
-    let log = |time: &Option<f64>| time.map_or(UNSOLVED_LOG_TIME, |time| (time / cutoff + NEGLIGIBLE).ln());
+    let log = |time: &Option<f64>| time.map_or(UNSOLVED_LOG_TIME, |time| libm::log(time / cutoff + NEGLIGIBLE));
     let mean = record.times.iter().map(log).sum::<f64>() / record.times.len() as f64;
     record.times.iter().map(|time| (log(time) - mean) as f32).collect()
 }

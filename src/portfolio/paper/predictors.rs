@@ -29,7 +29,7 @@ impl Predictors {
             };
             Ok(SolverModels {
                 success: learn(&|time| Some(time.is_some().into()))?,
-                log_time: learn(&|time| Some(runs.told_apart(time?).ln()))?,
+                log_time: learn(&|time| Some(libm::log(runs.told_apart(time?))))?,
             })
         });
         Ok(Self { solvers: solvers.collect::<Result<_, _>>()?, ranks })
@@ -40,7 +40,7 @@ impl Predictors {
         let row = self.ranks.of(features);
         for (candidate, models) in cover.iter_mut().zip(&self.solvers) {
             candidate.success = models.success.predict(&row).unwrap_or(candidate.success);
-            candidate.predicted_time = models.log_time.predict(&row).map_or(candidate.predicted_time, f64::exp);
+            candidate.predicted_time = models.log_time.predict(&row).map_or(candidate.predicted_time, libm::exp);
         }
     }
 
