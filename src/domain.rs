@@ -42,11 +42,10 @@ pub trait Domain: Sync {
 
     /// `true` only if the plan is feasible at every point of the region. `false` means "not shown".
     ///
-    /// A space with a real axis needs this for [`lookup`](crate::PlanLibrary::lookup) to answer, and a build
-    /// that lacks it fails at its first plan. On any other space, a build can cost every point of a region instead.
+    /// A space with a real axis needs this or a [`clearance`](Self::clearance) for
+    /// [`lookup`](crate::PlanLibrary::lookup) to answer, and a build that has neither fails at its first plan. On any
+    /// other space, a build can cost every point of a region instead. A build fails if `cost` ever contradicts it.
     fn holds_over(&self, _plan: &Self::Plan, _region: &Region) -> bool {
-        #[cfg(feature = "builder")]
-        crate::sampler::missing_proof::note_default::<Self>();
         false
     }
 

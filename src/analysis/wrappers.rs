@@ -28,6 +28,10 @@ macro_rules! as_in {
             self.$domain.similarity(a, b)
         }
 
+        fn clearance_slopes(&self) -> Vec<f64> {
+            self.$domain.clearance_slopes()
+        }
+
         fn landmarks(&self) -> Vec<Vec<f64>> {
             self.$domain.landmarks()
         }
@@ -65,6 +69,10 @@ impl<D: Domain> Domain for WithoutRepair<'_, D> {
         self.0.cost(plan, instance)
     }
 
+    fn clearance(&self, plan: &D::Plan, instance: &D::Instance) -> Option<f64> {
+        self.0.clearance(plan, instance)
+    }
+
     fn repair(&self, _: &D::Plan, _: &D::Instance) -> Option<D::Plan> {
         None
     }
@@ -92,6 +100,10 @@ impl<D: Domain> Domain for Compared<'_, D> {
     #[inline]
     fn cost(&self, plan: &D::Plan, (_, instance): &Self::Instance) -> Option<f64> {
         self.domain.cost(plan, instance)
+    }
+
+    fn clearance(&self, plan: &D::Plan, (_, instance): &Self::Instance) -> Option<f64> {
+        self.domain.clearance(plan, instance)
     }
 
     fn repair(&self, plan: &D::Plan, (_, instance): &Self::Instance) -> Option<D::Plan> {

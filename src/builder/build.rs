@@ -4,7 +4,7 @@ use super::{Builder, RecentCalls, Report, SamplingEnd, audit, clock::Limits, set
 use crate::{
     BuildError, Domain, Outcome, PlanLibrary, Sample, Sampler, SolverError, Space, Stage, WorldId,
     sampler::{
-        Calls, DomainPlans, Journal, Log, Monitor, SolverCalls, Supervisor, Tally,
+        Allowance, Calls, DomainPlans, Journal, Log, Meter, Monitor, SolverCalls, Supervisor, Tally,
         random::{Stream, stream},
         seed_pool,
     },
@@ -27,13 +27,19 @@ impl<D: Domain> Builder<'_, D> {
         let Setup { world, ref space, ref focus, ref audit_points, budget, ref threads, ref clock } = setup;
         let started = clock.started;
         let planned = space.point_count().map_or(budget, |points| points.min(budget as u128) as usize);
+        let meter = std::sync::Arc::new(Meter::new(self.compile.cost_calls, budget, 1));
+        meter.begin(Allowance { share: 0.35, ..Allowance::default() });
         let mut calls = Supervisor {
-            calls: SolverCalls { plans: DomainPlans::new(self.domain), solver: &*self.solver, seed: self.seed },
+            calls: SolverCalls {
+                plans: DomainPlans::metered(self.domain, meter.clone()),
+                solver: &*self.solver,
+                seed: self.seed,
+            },
             journal: self.open_journal(world, space)?,
             monitor: Monitor::new(started, self.limits.time, self.give_up_after, listener),
             stop: clock.sampling_stop(),
             keeps_hurried_plans: true,
-            check_plan: &self.proof_check(space),
+            needs_proof: self.needs_proof(space),
         };
         let mut log = Log::default();
         log.repaired = seed_pool(&mut calls.calls.plans, &self.old_plans, space, focus, self.seed, threads)?;
@@ -65,6 +71,7 @@ impl<D: Domain> Builder<'_, D> {
         let sampling_time = started.elapsed();
 
         calls.monitor.enter(Stage::Compiling, audit_points.len());
+        meter.begin(Allowance::default());
         let (mut compiled, compile_end) = self.compile_library(&setup, &*policy, &log, &mut calls.calls.plans)?;
         let (plans_found, samples) = (calls.plans().len(), log.samples.clone());
 

@@ -4,6 +4,14 @@ use super::Builder;
 use crate::Domain;
 
 impl<D: Domain> Builder<'_, D> {
+    /// A hard cap on the calls of [`cost`](Domain::cost), [`holds_over`](Domain::holds_over) and
+    /// [`clearance`](Domain::clearance) together, the audit's and the spot checks' included. The library is the best
+    /// that the cap allows, and always feasible. By default there is no cap.
+    pub fn cost_calls(mut self, calls: u64) -> Self {
+        self.compile.cost_calls = Some(calls);
+        self
+    }
+
     /// The most regions in the library. The default is 65,536, and anything above
     /// [`MAX_REGIONS`](crate::limits::MAX_REGIONS) means that.
     pub fn max_regions(mut self, regions: usize) -> Self {

@@ -1,12 +1,10 @@
 //! The compile stage: from the pool and the policy to a library that meets the build's settings.
 
-use std::sync::OnceLock;
-
 use super::{Builder, audit, setup::Setup};
 use crate::{
     BuildError, CompileEnd, Domain, Policy, Space,
     compile::{Compiled, Inputs, Settings, compile},
-    sampler::{DomainPlans, Log, missing_proof::lacks_holds_over},
+    sampler::{DomainPlans, Log},
 };
 
 impl<D: Domain> Builder<'_, D> {
@@ -19,7 +17,18 @@ impl<D: Domain> Builder<'_, D> {
     ) -> Result<(Compiled<D::Plan>, CompileEnd), BuildError> {
         let Setup { world, space, focus, threads, clock, .. } = setup;
         let (settings, is_late) = (&self.compile_settings(), &clock.compile_alarm());
-        let inputs = Inputs { world: *world, space, focus, policy, settings, seed: self.seed, log, is_late };
+        let inputs = Inputs {
+            world: *world,
+            space,
+            focus,
+            policy,
+            settings,
+            seed: self.seed,
+            log,
+            is_late,
+            required: &[],
+            progress: &|_| (),
+        };
         let will_do = |compiled: &Compiled<D::Plan>| self.require_coverage(compiled).is_ok();
         let (compiled, end) = compile(&inputs, &will_do, plans, threads)?;
         BuildError::require(
@@ -38,16 +47,9 @@ impl<D: Domain> Builder<'_, D> {
         Settings { max_bytes, ..self.compile.clone() }
     }
 
-    /// Only `holds_over` can prove a plan along a real axis, so a build without it is bound to show nothing.
-    pub(super) fn proof_check(&self, space: &Space) -> impl Fn(&D::Plan) -> Result<(), BuildError> + Sync {
-        let (domain, required) = (self.domain, self.min_coverage);
-        let (needs_holds_over, whole) = (self.compile.proves && !space.is_finite(), space.bounds());
-        let lacks = OnceLock::new();
-        move |plan: &D::Plan| {
-            let ask = || lacks_holds_over(domain, &domain.normalize(plan.clone()), &whole);
-            let is_doomed = needs_holds_over && *lacks.get_or_init(ask);
-            if is_doomed { Err(BuildError::TooLittleShown { shown: 0.0, required }) } else { Ok(()) }
-        }
+    /// Whether only the domain's own proofs can give the coverage that is asked for.
+    pub(super) fn needs_proof(&self, space: &Space) -> bool {
+        self.compile.proves && self.min_coverage > 0.0 && !space.is_finite()
     }
 
     fn require_coverage(&self, compiled: &Compiled<D::Plan>) -> Result<(), BuildError> {

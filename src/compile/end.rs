@@ -11,6 +11,8 @@ pub enum CompileEnd {
     RegionLimit,
     /// The library reached [`max_bytes`](crate::Builder::max_bytes).
     ByteLimit,
+    /// The build reached [`cost_calls`](crate::Builder::cost_calls).
+    CallLimit,
     /// The time limit or a cancellation came.
     Stopped,
 }
@@ -21,6 +23,7 @@ impl fmt::Display for CompileEnd {
             Self::Settled => "no region showed more to gain",
             Self::RegionLimit => "the region limit was reached",
             Self::ByteLimit => "the byte limit was reached",
+            Self::CallLimit => "the cap on cost calls was reached",
             Self::Stopped => "compile was cut short",
         })
     }

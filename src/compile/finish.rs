@@ -17,6 +17,8 @@ use crate::{
 
 pub(crate) struct Compiled<P> {
     pub(crate) library: PlanLibrary<P>,
+    /// For each plan of the library, its id in the pool.
+    pub(crate) pool_ids: Vec<PlanId>,
     /// The share of all instances that have an answer.
     pub(crate) covered: f64,
     /// The share where some plan is feasible.
@@ -60,7 +62,8 @@ pub(super) fn finish<D: Domain>(
     }
     let (map, kept) = assemble(job, &partition, listings)?;
     Ok(Compiled {
-        library: PlanLibrary { map, plans: kept.into_iter().map(|id| plans.plan(id).clone()).collect() },
+        library: PlanLibrary { map, plans: kept.iter().map(|&id| plans.plan(id).clone()).collect() },
+        pool_ids: kept,
         covered: covered / total,
         servable: servable / total,
     })

@@ -19,6 +19,7 @@ pub(super) fn points_per_round(pool: Pool<'_>) -> usize {
 
 #[derive(Clone)]
 pub(crate) struct Settings {
+    pub(crate) cost_calls: Option<u64>,
     pub(crate) max_regions: usize,
     pub(crate) max_bytes: Option<usize>,
     pub(crate) tolerance: f64,
@@ -36,6 +37,7 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            cost_calls: None,
             max_regions: DEFAULT_MAX_REGIONS,
             max_bytes: None,
             tolerance: 0.0,
@@ -85,13 +87,17 @@ pub(crate) struct Inputs<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) seed: u64,
     pub(crate) log: &'a Log,
+    /// Solved points whose answers must be as good as the solver's.
+    pub(crate) required: &'a [Point],
+    /// Is told the share of compile that is done.
+    pub(crate) progress: &'a (dyn Fn(f64) + Sync),
     /// Whether the time for compiling is up.
     pub(crate) is_late: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl<'a> Job<'a> {
     pub(super) fn new(inputs: &Inputs<'a>, pool: Pool<'_>, threads: &Threads) -> Self {
-        let &Inputs { world, space, focus, policy, settings, seed, log, is_late } = inputs;
+        let &Inputs { world, space, focus, policy, settings, seed, log, is_late, .. } = inputs;
         let solved = log.samples.iter().filter_map(|sample| Some((sample.outcome.priced()?, &sample.point)));
         let mut job = Self {
             world,

@@ -15,6 +15,7 @@ mod repair;
 mod scout;
 mod size;
 mod split;
+mod spot_check;
 mod steady;
 mod survey;
 mod tree;
@@ -31,7 +32,7 @@ use tree::Tree;
 
 use crate::{
     BuildError, Domain, Pool,
-    sampler::{DomainPlans, Plans, Threads},
+    sampler::{DomainPlans, Threads},
 };
 
 /// `will_do` says whether the build would accept a library that time has cut short. A late library is better than none.
@@ -51,6 +52,12 @@ pub(crate) fn compile<D: Domain>(
     }
     let ready = hasty.filter(|_| fitting == tree.split_count());
     let compiled = ready.map_or_else(|| finish(&job, plans, threads, &tree, fitting), Ok)?;
-    plans.check_costs()?;
+    let proven = compiled
+        .library
+        .map
+        .regions()
+        .filter_map(|(region, plan)| Some((region, compiled.pool_ids[plan.ok()?.index()])));
+    spot_check::spot_check(job.space, Pool(plans), threads, job.seed, proven.collect());
+    plans.check_proofs()?;
     Ok((compiled, if fitting < splits { CompileEnd::ByteLimit } else { end }))
 }

@@ -17,7 +17,7 @@ pub(super) enum Evidence {
 impl Job<'_> {
     /// What `holds_over` says of the region, once it is widened by the axes' margins.
     pub(super) fn vouched_for(&self, pool: Pool<'_>, plan: PlanId, region: &Region) -> bool {
-        self.space.all_with_margins(region, &mut |widened| pool.holds_over(plan, widened))
+        pool.prove(plan, region) == crate::sampler::Proof::Holds
     }
 
     /// Whether the budget allows for costing every point of the region.

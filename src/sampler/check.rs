@@ -1,13 +1,13 @@
 //! What a plan must pass before it enters the pool.
 
 use super::{BuildError, DomainPlans, interner::Stored};
-use crate::Domain;
+use crate::{Domain, Point};
 
 /// `normalize` and serde may move a cost by this share, since they may reorder its sums.
 pub(crate) const REORDERING: f64 = 1e-9;
 
 /// A plan that is ready to enter the pool, with its cost at the point that it was made for.
-pub(crate) type Checked<P> = (Stored<P>, f64);
+pub(crate) type Checked<P> = (Stored<P>, f64, Point);
 
 impl<D: Domain> DomainPlans<'_, D> {
     /// Normalises a plan and sends it through its bytes, unless it costs `limit` or more at the instance.
@@ -27,7 +27,7 @@ impl<D: Domain> DomainPlans<'_, D> {
             return Err(BuildError::NormalizeChangedCost { point: point.to_vec(), before, after });
         }
         match self.cost(&stored.plan, instance, point) {
-            Some(cost) if Some(cost) == after => Ok(Some((stored, cost))),
+            Some(cost) if Some(cost) == after => Ok(Some((stored, cost, point.into()))),
             _ => Err(BuildError::PlanDoesNotSurvive(
                 "it comes back with another cost; is a field skipped, or is `cost` not repeatable?".into(),
             )),

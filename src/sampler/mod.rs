@@ -3,10 +3,11 @@
 mod calls;
 mod check;
 mod error;
+mod first_plan;
 mod focus;
 pub(crate) mod interner;
 mod journal;
-pub(crate) mod missing_proof;
+pub(crate) mod oracle;
 mod plans;
 mod pool;
 mod progress;
@@ -14,6 +15,7 @@ mod proof_error;
 pub(crate) mod random;
 mod sample;
 mod supervisor;
+pub(crate) mod surrogate;
 mod threads;
 mod warm;
 
@@ -30,6 +32,7 @@ pub use error::BuildError;
 pub(crate) use focus::{Focus, Rule, recorded_point};
 pub(crate) use journal::Journal;
 pub use journal::JournalError;
+pub(crate) use oracle::{Allowance, Meter, Oracle, Proof};
 pub(crate) use plans::{DomainPlans, Plans, ROUNDING, Repair, typical_cost};
 pub use pool::Pool;
 pub(crate) use progress::{Listener, Monitor};
@@ -218,8 +221,12 @@ impl<'a> Sampler<'a> {
     }
 
     /// Does `work` for each item on the build's threads, and returns the results in order.
+    ///
+    /// If the pool [is spent](Pool::is_spent) part-way, all of the work is done again without calls of the domain, so
+    /// that the results do not depend on the threads.
     pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        self.threads.map(items, work)
+        let first_try = (!self.pool().is_spent()).then(|| self.pool().round(self.threads, items, &work));
+        first_try.flatten().unwrap_or_else(|| self.threads.map(items, work))
     }
 
     fn require_inside<'p>(&self, mut points: impl Iterator<Item = &'p [f64]>) -> Result<(), BuildError> {

@@ -1,8 +1,12 @@
 //! The only part of a build that knows the domain's types. All above it works with points and ids.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::{BuildError, Threads, check::Checked};
+use super::{
+    BuildError, Meter, ProofError, Threads,
+    check::Checked,
+    oracle::{Oracle, Source},
+};
 use crate::{Domain, PlanId, Point, Region, limits::MAX_DECODED_BYTES, sampler::interner::Interner};
 
 /// Costs that differ by less than this share are equal but for rounding.
@@ -12,17 +16,18 @@ pub(crate) const ROUNDING: f64 = 1e-12;
 /// byte decodes to a word.
 const MAX_BYTES_BY_REPAIR: usize = MAX_DECODED_BYTES / 16;
 
-/// A domain and its pool of plans.
-pub(crate) trait Plans: Sync {
+/// The most calls of `cost` that one repair leads to.
+pub(crate) const CALLS_PER_REPAIR: u64 = 4;
+
+/// A domain and its pool of plans. Ask about them through a [`Pool`](super::Pool).
+pub(crate) trait Plans: Source {
     fn len(&self) -> usize;
-    /// Infinity stands for infeasible.
-    fn costs(&self, plans: &[PlanId], point: &[f64], costs: &mut [f64]);
-    fn holds_over(&self, plan: PlanId, region: &Region) -> bool;
+    fn oracle(&self) -> &Oracle;
     fn similarity(&self, a: PlanId, b: PlanId) -> Option<f64>;
     fn landmarks(&self) -> Vec<Vec<f64>>;
-    /// Adds the repaired plans that beat their rivals to the pool.
+    /// Adds the repaired plans that beat their rivals to the pool. Jobs that the calls left cannot pay for give `None`.
     fn repair(&mut self, jobs: &[Repair], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError>;
-    /// Fails if any cost so far was not finite.
+    /// Fails if any cost so far was not finite, or any clearance at fault.
     fn check_costs(&self) -> Result<(), BuildError>;
 }
 
@@ -46,6 +51,8 @@ pub(crate) type Priced = (PlanId, f64);
 
 pub(crate) struct DomainPlans<'a, D: Domain> {
     pub(super) domain: &'a D,
+    pub(super) oracle: Oracle,
+    pub(super) provable: OnceLock<Result<(), ProofError>>,
     interner: Interner<D::Plan>,
     /// Policies cannot return errors, so the first bad cost waits here for the build's next check.
     bad_cost: OnceLock<(f64, Vec<f64>)>,
@@ -54,9 +61,16 @@ pub(crate) struct DomainPlans<'a, D: Domain> {
 }
 
 impl<'a, D: Domain> DomainPlans<'a, D> {
+    /// With no cap on calls.
     pub(crate) fn new(domain: &'a D) -> Self {
+        Self::metered(domain, Arc::new(Meter::new(None, 0, 1)))
+    }
+
+    pub(crate) fn metered(domain: &'a D, meter: Arc<Meter>) -> Self {
         Self {
             domain,
+            oracle: Oracle::new(meter, domain.space(), domain.clearance_slopes()),
+            provable: OnceLock::new(),
             interner: Interner::new(),
             bad_cost: OnceLock::new(),
             repair_calls: 0,
@@ -69,22 +83,72 @@ impl<'a, D: Domain> DomainPlans<'a, D> {
         self.has_repair.get().map_or(0, |()| self.repair_calls)
     }
 
+    /// Whether repair has stopped because its plans fill the memory allowed.
+    pub(crate) fn repair_was_cut_short(&self) -> bool {
+        self.has_repair.get().is_some() && self.interner.bytes >= MAX_BYTES_BY_REPAIR
+    }
+
     pub(crate) fn plan(&self, id: PlanId) -> &D::Plan {
         &self.interner.plans()[id.index()]
     }
 
-    #[inline]
+    /// A check of a plan that need not be in the pool, with whatever number the domain returns.
+    pub(crate) fn raw_cost(&self, plan: &D::Plan, instance: &D::Instance) -> Option<f64> {
+        self.oracle.meter.check(|| self.domain.cost(plan, instance))?
+    }
+
+    /// A check, after which a cost that is not finite fails the build.
     pub(crate) fn cost(&self, plan: &D::Plan, instance: &D::Instance, point: &[f64]) -> Option<f64> {
-        let cost = self.domain.cost(plan, instance)?;
-        if !cost.is_finite() {
+        self.finite(self.raw_cost(plan, instance), point)
+    }
+
+    /// A check of a plan of the pool, which [`check_proofs`](Self::check_proofs) holds against the proofs.
+    pub(crate) fn checked_cost(&self, plan: PlanId, point: &[f64]) -> Option<f64> {
+        let cost = self.oracle.meter.check(|| self.domain.cost(self.plan(plan), &self.domain.instance(point)))?;
+        if cost.is_none() {
+            self.oracle.note_failure(plan, point);
+        }
+        self.finite(cost, point)
+    }
+
+    /// Fails if `cost` has found a plan infeasible anywhere that it was proven to hold.
+    pub(crate) fn check_proofs(&self) -> Result<(), BuildError> {
+        self.check_costs()?;
+        Ok(self.oracle.check_proofs()?)
+    }
+
+    #[inline]
+    fn finite(&self, cost: Option<f64>, point: &[f64]) -> Option<f64> {
+        if let Some(cost) = cost.filter(|cost| !cost.is_finite()) {
             self.bad_cost.get_or_init(|| (cost, point.to_vec()));
             return None;
         }
-        Some(cost)
+        cost
     }
 
-    pub(super) fn admit(&mut self, (stored, cost): Checked<D::Plan>) -> Priced {
-        (self.interner.intern(stored), cost)
+    pub(super) fn admit(&mut self, (stored, cost, point): Checked<D::Plan>) -> Priced {
+        let plan = self.interner.intern(stored);
+        self.oracle.admit(plan, &point, cost);
+        (plan, cost)
+    }
+}
+
+impl<D: Domain> Source for DomainPlans<'_, D> {
+    fn costs(&self, plans: &[PlanId], point: &[f64], costs: &mut [f64]) {
+        let mut instance = None;
+        for (&plan, cost) in plans.iter().zip(costs).filter(|(_, cost)| cost.is_nan()) {
+            let ask = || self.domain.cost(self.plan(plan), instance.get_or_insert_with(|| self.domain.instance(point)));
+            let Some(answer) = self.oracle.meter.search(ask) else { return };
+            *cost = self.finite(answer, point).unwrap_or(f64::INFINITY);
+        }
+    }
+
+    fn holds_over(&self, plan: PlanId, region: &Region) -> bool {
+        self.oracle.meter.search(|| self.domain.holds_over(self.plan(plan), region)) == Some(true)
+    }
+
+    fn clearance(&self, plan: PlanId, point: &[f64]) -> Option<f64> {
+        self.oracle.meter.search(|| self.domain.clearance(self.plan(plan), &self.domain.instance(point)))?
     }
 }
 
@@ -93,15 +157,8 @@ impl<D: Domain> Plans for DomainPlans<'_, D> {
         self.interner.plans().len()
     }
 
-    fn costs(&self, plans: &[PlanId], point: &[f64], costs: &mut [f64]) {
-        let instance = self.domain.instance(point);
-        for (&plan, cost) in plans.iter().zip(costs) {
-            *cost = self.cost(self.plan(plan), &instance, point).unwrap_or(f64::INFINITY);
-        }
-    }
-
-    fn holds_over(&self, plan: PlanId, region: &Region) -> bool {
-        self.domain.holds_over(self.plan(plan), region)
+    fn oracle(&self) -> &Oracle {
+        &self.oracle
     }
 
     fn similarity(&self, a: PlanId, b: PlanId) -> Option<f64> {
@@ -113,25 +170,30 @@ impl<D: Domain> Plans for DomainPlans<'_, D> {
     }
 
     fn repair(&mut self, jobs: &[Repair], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError> {
-        if self.interner.bytes >= MAX_BYTES_BY_REPAIR {
-            return Ok(vec![None; jobs.len()]);
-        }
-        self.repair_calls += jobs.len();
-        let repaired = threads.try_map(jobs, |Repair { plan, point, rival }| {
+        let meter = Arc::clone(&self.oracle.meter);
+        let affordable = if self.repair_was_cut_short() { 0 } else { meter.calls_left() / CALLS_PER_REPAIR };
+        let paid = &jobs[..affordable.min(jobs.len() as u64) as usize];
+        self.repair_calls += paid.len();
+        let repair = |Repair { plan, point, rival }: &Repair| {
+            if meter.is_late() {
+                return Ok(None);
+            }
             let (plan, instance) = (self.plan(*plan), self.domain.instance(point));
             let Some(repaired) = self.domain.repair(plan, &instance) else { return Ok(None) };
             self.has_repair.get_or_init(|| ());
             let rival = self.cost(self.plan(*rival), &instance, point);
             let limit = rival.map_or(f64::INFINITY, |cost| cost - ROUNDING * cost.abs());
             self.check(repaired, &instance, point, limit)
-        })?;
+        };
+        let mut repaired = meter.charge(|| threads.try_map(paid, repair))?;
+        repaired.resize_with(jobs.len(), || None);
         Ok(repaired.into_iter().map(|checked| checked.map(|checked| self.admit(checked))).collect())
     }
 
     fn check_costs(&self) -> Result<(), BuildError> {
         match self.bad_cost.get() {
             Some((cost, point)) => Err(BuildError::CostNotFinite { cost: *cost, point: point.clone() }),
-            None => Ok(()),
+            None => Ok(self.oracle.check_clearances()?),
         }
     }
 }

@@ -1,13 +1,16 @@
 use smallvec::SmallVec;
 
-use super::plans::Plans;
+use super::{Oracle, Proof, Threads, plans::Plans};
 use crate::{PlanId, Region};
 
 /// The plans found so far, without their type. Ids count from 0, in the order in which the plans were found.
+///
+/// Its answers are cached, and count against [`cost_calls`](crate::Builder::cost_calls). Once it
+/// [is spent](Self::is_spent), a plan reads as infeasible wherever its cost is not cached.
 #[derive(Clone, Copy)]
 pub struct Pool<'a>(pub(crate) &'a dyn Plans);
 
-impl Pool<'_> {
+impl<'a> Pool<'a> {
     /// The number of plans.
     pub fn len(&self) -> usize {
         self.0.len()
@@ -32,7 +35,7 @@ impl Pool<'_> {
 
     /// Writes each plan's cost at a point, or infinity where it is infeasible. It makes the instance only once.
     pub fn costs(&self, plans: &[PlanId], point: &[f64], costs: &mut [f64]) {
-        self.0.costs(plans, point, costs);
+        self.oracle().costs(self.0, plans, point, costs);
     }
 
     /// The cheapest feasible plan at a point. A tie goes to the plan found first.
@@ -60,6 +63,61 @@ impl Pool<'_> {
 
     /// What [`Domain::holds_over`](crate::Domain::holds_over) says of a plan.
     pub fn holds_over(&self, plan: PlanId, region: &Region) -> bool {
-        self.0.holds_over(plan, region)
+        self.oracle().holds_over(self.0, plan, region)
+    }
+
+    /// The calls of the domain that this stage of the build may still make. Under a time limit it is an estimate.
+    pub fn calls_left(&self) -> u64 {
+        self.oracle().meter.calls_left()
+    }
+
+    /// Whether a call of the domain was refused, because this stage's calls or time had run out.
+    pub fn is_spent(&self) -> bool {
+        self.oracle().meter.has_refused()
+    }
+
+    pub(crate) fn oracle(&self) -> &'a Oracle {
+        self.0.oracle()
+    }
+
+    /// See [`Oracle::round`].
+    pub(crate) fn round<T: Sync, R: Send>(
+        &self,
+        threads: &Threads,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Option<Vec<R>> {
+        self.oracle().round(threads, items, work)
+    }
+
+    /// Like [`cost`](Self::cost), but it trusts clearances, and costs that have always been fixed, to spare calls.
+    pub(crate) fn estimate(&self, plan: PlanId, point: &[f64]) -> Option<f64> {
+        Some(self.oracle().estimate(self.0, plan, point)).filter(|cost| cost.is_finite())
+    }
+
+    /// The plan's cost wherever it is feasible, once costs have been seen not to depend on the instance.
+    pub(crate) fn fixed_cost(&self, plan: PlanId) -> Option<f64> {
+        self.oracle().fixed_cost(plan)
+    }
+
+    /// A cost from the cache, where infinity stands for infeasible.
+    pub(crate) fn known_cost(&self, plan: PlanId, point: &[f64]) -> Option<f64> {
+        self.oracle().known_cost(plan, point)
+    }
+
+    pub(crate) fn clearance(&self, plan: PlanId, point: &[f64]) -> Option<f64> {
+        self.oracle().clearance(self.0, plan, point)
+    }
+
+    /// What clearances and `holds_over` show of a region, once it is widened by the axes' margins.
+    pub(crate) fn prove(&self, plan: PlanId, region: &Region) -> Proof {
+        let (oracle, mut first) = (self.oracle(), None);
+        let holds = oracle.space.all_with_margins(region, &mut |piece| {
+            let proof = oracle.prove_by_clearance(self.0, plan, piece);
+            // The first piece contains the region, and any others are margins across a seam.
+            first.get_or_insert(proof);
+            proof == Proof::Holds || proof == Proof::Unknown && oracle.asks_holds_over() && self.holds_over(plan, piece)
+        });
+        if holds { Proof::Holds } else { first.filter(|&proof| proof == Proof::Fails).unwrap_or(Proof::Unknown) }
     }
 }

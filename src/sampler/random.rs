@@ -18,6 +18,7 @@ pub(crate) enum Stream {
     Reduction,
     WarmStart,
     Scouting,
+    SpotChecks,
 }
 
 pub(crate) fn stream(seed: u64, stream: Stream) -> ChaCha8Rng {

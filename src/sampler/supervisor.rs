@@ -3,9 +3,6 @@
 use super::{BuildError, Calls, Journal, Monitor, Outcome, Plans, SolverCalls, Threads, calls::Answer};
 use crate::{Call, Cancellation, Domain, Point, SolverError};
 
-/// Ends a build at a plan which shows that more calls would be wasted.
-type CheckPlan<'a, P> = dyn Fn(&P) -> Result<(), BuildError> + Sync + 'a;
-
 pub(crate) struct Supervisor<'a, 'm, D: Domain> {
     pub(crate) calls: SolverCalls<'a, D>,
     pub(crate) journal: Option<Journal<D::Plan>>,
@@ -14,7 +11,8 @@ pub(crate) struct Supervisor<'a, 'm, D: Domain> {
     pub(crate) stop: Call,
     /// Whether a plan counts that a solver hands over because it was stopped.
     pub(crate) keeps_hurried_plans: bool,
-    pub(crate) check_plan: &'a CheckPlan<'a, D::Plan>,
+    /// Whether a domain that can prove nothing ends the build at its first plan.
+    pub(crate) needs_proof: bool,
 }
 
 impl<D: Domain> Calls for Supervisor<'_, '_, D> {
@@ -40,9 +38,7 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
         let ask = |calls: &SolverCalls<'_, D>, index: usize, instance: &D::Instance| -> Result<_, BuildError> {
             let (point, seed) = (&points[index], calls.seed_at(&points[index]));
             let checked = |answer: Answer<D::Plan>| match answer {
-                Ok(Some(plan)) if calls.plans.domain.cost(&plan, instance).is_none() => {
-                    Err(SolverError::InfeasiblePlan)
-                }
+                Ok(Some(plan)) if calls.plans.raw_cost(&plan, instance).is_none() => Err(SolverError::InfeasiblePlan),
                 answer => answer,
             };
             if let Some(answer) = journal.and_then(|it| it.recall(point, seed, checked)) {
@@ -68,7 +64,7 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
             monitor.count(calls_before + index, answer.as_ref().err(), false)?;
             Ok(Some(answer))
         };
-        let check_plan = self.check_plan;
+        let needs_proof = self.needs_proof;
         self.calls.solve_by(
             points,
             threads,
@@ -76,7 +72,7 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
             |calls, index, instance| {
                 let answer = ask(calls, index, instance)?;
                 if let Some(Ok(Some(plan))) = &answer {
-                    check_plan(plan)?;
+                    calls.plans.check_provable(plan, &points[index], needs_proof)?;
                 }
                 Ok(answer)
             },

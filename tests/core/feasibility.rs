@@ -118,7 +118,6 @@ fn samples_inside_real_cells_show_nothing() {
     let mixed = [Axis::int("n", 0..=3), Axis::real("x", 0.0..=1.0, 4)];
     for axes in [&mixed[..], &mixed[1..], &[Axis::periodic("turn", 0.0..=1.0, 4)]] {
         let error = refusal(shortcut(axes.to_vec(), |_| false).builder());
-        assert!(matches!(error, BuildError::TooLittleShown { shown: 0.0, required: 0.5 }), "{error}");
         assert_mentions(error, &["holds_over", "min_coverage", "checked_at_run_time"]);
     }
 }

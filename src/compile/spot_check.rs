@@ -1,0 +1,61 @@
+//! Tries a finished library's proofs against `cost`. Wrong ones show at corners first.
+
+use rand::{RngExt, seq::SliceRandom};
+
+use crate::{
+    PlanId, Point, Pool, Region, Space,
+    sampler::{
+        Threads,
+        random::{Stream, corners, stream},
+    },
+};
+
+const MAX_CHECKS: usize = 8192;
+const CHECKS_PER_ROUND: usize = 256;
+const CORNERS: u32 = 8;
+/// A large region gets this many checks times its share of the space, beside its corners.
+const CHECKS_PER_VOLUME: f64 = 2048.0;
+
+/// Costs each plan at points of its region, as far as the calls go. The oracle keeps what contradicts a proof.
+pub(super) fn spot_check(space: &Space, pool: Pool<'_>, threads: &Threads, seed: u64, proven: Vec<(Region, PlanId)>) {
+    let (mut rng, axes) = (stream(seed, Stream::SpotChecks), space.axes());
+    // Regions are drawn without replacement, the larger ones likelier first.
+    let mut drawn: Vec<_> = proven.iter().map(|it| (rng.random::<f64>() / volume(space, &it.0).sqrt(), it)).collect();
+    drawn.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let count = MAX_CHECKS.min(usize::try_from(pool.calls_left()).unwrap_or(usize::MAX));
+    let (mut at_corners, mut inside): (Vec<(PlanId, Point)>, Vec<_>) = Default::default();
+    for (_, (region, plan)) in drawn {
+        if at_corners.len() >= count / 2 {
+            break;
+        }
+        let value = |axis: usize, fraction: f64| {
+            let (margin, range) = (axes[axis].margin(), axes[axis].range());
+            let (min, max) = (region.min()[axis] - margin, region.max()[axis] + margin);
+            let value = if fraction < 1.0 { (min + fraction * (max - min)).min(max) } else { max };
+            let value = if axes[axis].value_count().is_some() { value.round() } else { axes[axis].wrap(value) };
+            value.clamp(*range.start(), *range.end())
+        };
+        let ends = corners(axes.len(), CORNERS, &mut rng, |axis, upper| value(axis, f64::from(u8::from(upper))));
+        at_corners.extend(ends.map(|point| (*plan, point)));
+        for _ in 0..=(CHECKS_PER_VOLUME * volume(space, region)) as usize {
+            inside.push((*plan, (0..axes.len()).map(|axis| value(axis, rng.random())).collect()));
+        }
+    }
+    inside.shuffle(&mut rng);
+    let checks: Vec<_> = at_corners.into_iter().chain(inside).take(count).collect();
+    for round in checks.chunks(CHECKS_PER_ROUND) {
+        pool.round(threads, round, |(plan, point)| {
+            if pool.cost(*plan, point).is_none() && !pool.is_spent() {
+                pool.oracle().note_failure(*plan, point);
+            }
+        });
+    }
+}
+
+fn volume(space: &Space, region: &Region) -> f64 {
+    let share = |(index, axis): (usize, &crate::Axis)| {
+        let cells = [region.min(), region.max()].map(|corner| f64::from(axis.quantizer().cell(corner[index])));
+        (cells[1] - cells[0] + 1.0) / f64::from(axis.cells())
+    };
+    space.axes().iter().enumerate().map(share).product()
+}

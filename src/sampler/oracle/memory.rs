@@ -1,0 +1,169 @@
+//! What the domain has said so far, and whether it agrees with itself.
+
+use smallvec::SmallVec;
+use std::collections::HashMap;
+
+use super::diamonds::{Diamond, Diamonds, Slopes};
+use crate::{
+    PlanId, Point, ProofError, Region,
+    sampler::{
+        ROUNDING,
+        random::{PointKey, point_key},
+    },
+};
+
+/// Costs are cached until they take about this much memory.
+pub(super) const CACHE_BYTES: usize = 1 << 27;
+/// Costs count as fixed once they have been seen to repeat this often, and never to change.
+const REPEATS_OF_FIXED_COSTS: usize = 64;
+
+/// Infinity stands for infeasible.
+pub(super) type Costs = SmallVec<[(PlanId, f64); 2]>;
+
+pub(super) enum Fact {
+    Costs(Point, Costs),
+    Clearance(PlanId, Diamond),
+    /// `holds_over` said yes.
+    Holds(PlanId, Box<Region>),
+    /// `cost` said no, and that is kept even if the cache is full.
+    Fails(PlanId, Point),
+}
+
+impl Fact {
+    pub(super) fn cache_bytes(&self) -> usize {
+        match self {
+            Self::Costs(_, costs) => size_of::<Self>() + size_of_val(costs.as_slice()),
+            _ => 0,
+        }
+    }
+}
+
+/// What is known of one plan.
+#[derive(Default)]
+struct Record {
+    /// The point that it was made for.
+    home: Point,
+    least_cost: f64,
+    greatest_cost: f64,
+    diamonds: Diamonds,
+    /// The two corners of each region that `holds_over` accepted, end to end.
+    accepted: Vec<f64>,
+    failures: Vec<Point>,
+}
+
+#[derive(Default)]
+pub(super) struct Memory {
+    /// In order of plan.
+    cache: HashMap<PointKey, Costs>,
+    pub(super) cache_bytes: usize,
+    records: Vec<Record>,
+    repeats: usize,
+    costs_vary: bool,
+    pub(super) fault: Option<ProofError>,
+}
+
+impl Memory {
+    /// Takes note of a plan as it enters the pool, or enters it again.
+    pub(super) fn admit(&mut self, plan: PlanId, point: &[f64], cost: f64) {
+        if plan.index() == self.records.len() {
+            self.records.push(Record {
+                home: point.into(),
+                least_cost: cost,
+                greatest_cost: cost,
+                ..Record::default()
+            });
+        } else {
+            self.note_cost(plan, cost);
+        }
+    }
+
+    pub(super) fn learn(&mut self, fact: Fact, slopes: Option<&Slopes>) {
+        self.cache_bytes += fact.cache_bytes();
+        match fact {
+            Fact::Costs(point, costs) => {
+                costs.iter().for_each(|&(plan, cost)| self.note_cost(plan, cost));
+                let row = self.cache.entry(point_key(&point)).or_default();
+                row.extend(costs);
+                row.sort_by_key(|&(plan, _)| plan);
+            }
+            Fact::Clearance(plan, diamond) => {
+                let Some(slopes) = slopes else { return };
+                if diamond.clearance.is_nan() {
+                    self.fault.get_or_insert(ProofError::ClearanceNotANumber { point: diamond.point.to_vec() });
+                } else if let Some(other) = self.records[plan.index()].diamonds.insert(slopes, diamond.clone()) {
+                    self.fault.get_or_insert(ProofError::SlopesTooSmall {
+                        allowed: slopes.between(&other.point, &diamond.point),
+                        clearances: [other.clearance, diamond.clearance],
+                        points: [other.point.to_vec(), diamond.point.to_vec()],
+                    });
+                }
+            }
+            Fact::Holds(plan, region) => {
+                self.records[plan.index()].accepted.extend(region.min.iter().chain(&region.max))
+            }
+            Fact::Fails(plan, point) => self.records[plan.index()].failures.push(point),
+        }
+    }
+
+    fn note_cost(&mut self, plan: PlanId, cost: f64) {
+        let Record { least_cost: least, greatest_cost: greatest, .. } = &mut self.records[plan.index()];
+        if cost.is_finite() {
+            (*least, *greatest) = (least.min(cost), greatest.max(cost));
+            self.costs_vary |= *greatest - *least > ROUNDING * least.abs();
+            self.repeats += 1;
+        }
+    }
+
+    /// Writes each plan's cost, or NaN where it is not cached.
+    pub(super) fn recall(&self, plans: &[PlanId], point: &[f64], costs: &mut [f64]) {
+        let row = self.cache.get(&point_key(point)).map_or(&[][..], Costs::as_slice);
+        for (plan, cost) in plans.iter().zip(costs) {
+            *cost = row.binary_search_by_key(plan, |&(plan, _)| plan).map_or(f64::NAN, |place| row[place].1);
+        }
+    }
+
+    pub(super) fn fixed_cost(&self, plan: PlanId) -> Option<f64> {
+        (!self.costs_vary && self.repeats >= REPEATS_OF_FIXED_COSTS).then(|| self.records[plan.index()].least_cost)
+    }
+
+    pub(super) fn diamonds(&self, plan: PlanId) -> &Diamonds {
+        &self.records[plan.index()].diamonds
+    }
+
+    /// A point where `cost` found a plan infeasible, though a proof covers it.
+    pub(super) fn contradiction(&self, slopes: Option<&Slopes>) -> Option<ProofError> {
+        let mut failures: Vec<Vec<Point>> = self.records.iter().map(|record| record.failures.clone()).collect();
+        for (key, costs) in &self.cache {
+            for (plan, _) in costs.iter().filter(|(_, cost)| cost.is_infinite()) {
+                failures[plan.index()].push(key.iter().copied().map(f64::from_bits).collect());
+            }
+        }
+        self.records.iter().zip(failures).enumerate().find_map(|(index, (record, mut failures))| {
+            failures.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+            let (plan, found_for) = (PlanId::in_pool(index as u32), record.home.to_vec());
+            if let Some((region, point)) = record.accepted_failure(&failures) {
+                return Some(ProofError::HoldsOver { plan, found_for, region: region.into(), point: point.to_vec() });
+            }
+            let (point, diamond) = failures.iter().find_map(|point| {
+                let diamond = record.diamonds.around(slopes?, &Region::new(point, point))?;
+                (diamond.clearance > 0.0).then_some((point.to_vec(), diamond))
+            })?;
+            let (clearance, measured_at) = (diamond.clearance, diamond.point.to_vec());
+            Some(ProofError::Clearance { plan, found_for, clearance, measured_at, point })
+        })
+    }
+}
+
+impl Record {
+    /// The points are sorted.
+    fn accepted_failure<'p>(&self, failures: &'p [Point]) -> Option<(Region, &'p Point)> {
+        let axes = failures.first()?.len();
+        self.accepted.chunks(2 * axes).find_map(|corners| {
+            let region = Region::new(&corners[..axes], &corners[axes..]);
+            let from = &failures[failures.partition_point(|point| point[0] < region.min[0])..];
+            let point =
+                from.iter().take_while(|point| point[0] <= region.max[0]).find(|point| region.contains(point))?;
+            Some((region, point))
+        })
+    }
+}
