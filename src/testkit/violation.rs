@@ -36,6 +36,10 @@ pub enum Law {
     RepairIsFeasible,
     #[error("`holds_over` never vouches for a region with an infeasible point")]
     HoldsOverIsSound,
+    #[error("`clearance` is positive only where the plan is feasible, and negative only where it is not")]
+    ClearanceMatchesCost,
+    #[error("`clearance_slopes` bound how fast `clearance` changes along each axis")]
+    SlopesBoundClearance,
     #[error("plans survive saving and loading")]
     PlansSurviveSerde,
     #[error("equal plans give equal bytes")]

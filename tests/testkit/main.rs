@@ -5,6 +5,7 @@ mod support;
 
 mod approximators;
 mod broken_domains;
+mod clearance;
 mod libraries;
 mod plan_types;
 mod sound_domains;

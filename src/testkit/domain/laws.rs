@@ -26,6 +26,7 @@ pub(super) struct Forms<P> {
 pub(super) struct Laws<'a, D: Domain> {
     pub(super) domain: &'a D,
     pub(super) space: &'a Space,
+    pub(super) slopes: &'a [f64],
     pub(super) features: Option<ReadFeatures<D>>,
     pub(super) equal: Option<Equal<D>>,
 }

@@ -1,5 +1,6 @@
 //! Checks a domain with its solver.
 
+mod clearance;
 mod laws;
 mod proofs;
 mod search;
@@ -47,6 +48,8 @@ pub struct CheckedDomain {
     pub points: usize,
     /// Regions with an infeasible point that `holds_over` was asked about.
     pub regions: usize,
+    /// Values of `clearance` that were compared with `cost`.
+    pub clearances: usize,
     /// Plans that `repair` returned.
     pub repairs: usize,
 }
@@ -131,8 +134,8 @@ impl<'a, D: Domain<Plan: Debug>> DomainCheck<'a, D> {
                     format!("{world}, then {other_world}; use BTreeSet in place of HashSet")
                 })?;
             }
-            Search::new(&self, &Laws { domain: &domain, space: &space, features: self.features, equal: self.equal })
-                .run()
+            let (slopes, features, equal) = (&domain.clearance_slopes(), self.features, self.equal);
+            Search::new(&self, &Laws { domain: &domain, space: &space, slopes, features, equal }).run()
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Looks for a broken law. A few solver calls give plans; all else takes only `cost`, `holds_over` and `repair`.
+//! Looks for a broken law. A few solver calls give plans; all else takes only the domain.
 
 use rand::{
     RngExt,
@@ -18,7 +18,7 @@ use crate::{
         probes::Probes,
         shrink::check_at,
         sweep::sweep,
-        values::in_range,
+        values::{in_range, snap},
         violation::{Verdict, guarded},
     },
 };
@@ -75,6 +75,9 @@ impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
             let infeasible: Vec<_> =
                 (0..self.plans.len()).filter(|&it| is_infeasible(&self.plans[it].loaded)).collect();
             self.try_regions(&infeasible, &point, REGIONS_PER_AWKWARD_POINT)?;
+            if !infeasible.is_empty() {
+                self.try_clearances(&point).or_else(|it| if it.law == Law::NoPanics { Ok(()) } else { Err(it) })?;
+            }
         }
         let points = (self.check.probes / self.plans.len()).max(1);
         let parts = sweep(space, points, self.probes.rng.random());
@@ -204,12 +207,28 @@ impl<'a, D: Domain<Plan: Debug>> Search<'a, D> {
                 self.repair(plan, point)?;
             }
             self.try_regions(&infeasible, point, regions)?;
+            self.try_clearances(point)?;
             if !infeasible.is_empty() && laws.rounded(point).is_some() {
                 infeasible.iter().try_for_each(|&plan| laws.not_misread(&self.plans[plan].loaded, point))?;
             }
         }
         self.tally.points += points.len();
         Ok(())
+    }
+
+    /// Checks the sign of every plan's clearance, and the slope of one along a line from the point.
+    fn try_clearances(&mut self, point: &[f64]) -> Verdict {
+        let (laws, mut clear) = (self.laws, Vec::new());
+        for Forms { loaded, .. } in &self.plans {
+            clear.extend(check_at(laws.space, point, |point| laws.clearance(loaded, point))?.map(|_| loaded));
+        }
+        self.tally.clearances += clear.len();
+        let Some(plan) = clear.choose(&mut self.probes.rng) else { return Ok(()) };
+        let (axis, far) = (self.probes.rng.random_range(0..point.len()), self.probes.awkward());
+        let share = self.probes.rng.random::<f64>().powi(3);
+        let end = snap(&laws.space.axes()[axis], point[axis] + share * (far[axis] - point[axis]));
+        let end = if end == point[axis] { far[axis] } else { end };
+        check_at(laws.space, point, |point| laws.within_slope(plan, point, axis, end))
     }
 
     /// Asks `holds_over` about regions around a point where these plans are infeasible. Starting from the point, and
