@@ -10,7 +10,7 @@
 //! let town = Tsp::random(8, 1)?;
 //! let blob = Builder::new(&town, |new_stop| town.solve(new_stop)).solver_calls(20).build()?.library.to_bytes()?;
 //!
-//! let library = PlanLibrary::<Tour>::from_bytes(&blob, town.world(), &["x", "y"])?;
+//! let library = PlanLibrary::<Tour>::load(&blob, town.world(), &town.space())?;
 //! assert_eq!(library.lookup(&[31, 58])?.order().len(), 9);
 //! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -18,10 +18,12 @@
 //!
 //! # Features
 //!
-//! With none, the crate is the runtime alone: `no_std` with `alloc`. Each of the others implies `builder`.
+//! With none, the crate is `no_std` and needs no heap: a [`LibraryView`] answers from an image in flash. Each feature
+//! below `builder` implies it.
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `alloc` | [`PlanLibrary`], [`Domain`] and the ready-made domains' plan types, still `no_std` |
 //! | `builder` (default) | `Builder`, solvers, the approximators and `analysis` |
 //! | `domains` (default) | tours, knapsacks, elevators and grid paths, with readers for their files |
 //! | `plot` | maps and loss curves as SVG |
@@ -35,8 +37,10 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+#[cfg(feature = "alloc")]
 extern crate alloc;
 
+#[cfg(feature = "alloc")]
 mod domain;
 #[cfg(feature = "domains")]
 pub mod domains;
@@ -46,6 +50,7 @@ mod runtime;
 #[cfg_attr(not(feature = "domains"), allow(dead_code, reason = "the portfolio's reader uses a part"))]
 mod text;
 
+#[cfg(feature = "alloc")]
 pub use domain::Domain;
 pub use runtime::*;
 

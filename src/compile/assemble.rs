@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::{Job, assess::Plans, tree::Partition};
 use crate::{
-    LoadError, PlanId, PlanMap,
+    LoadError, Miss, PlanId, PlanMap,
     runtime::library::{
         draft::Draft,
         short_lists::{Group, ShortLists},
@@ -18,6 +18,8 @@ pub(super) struct Listing {
     pub(super) answer: Option<PlanId>,
     /// One for each `Group` of a short list.
     pub(super) groups: [Plans; 3],
+    /// The answer for readings that `f32` rounds past an end, if the region's own does not hold there.
+    pub(super) past_ends: Option<Option<PlanId>>,
 }
 
 impl Listing {
@@ -48,8 +50,8 @@ pub(super) fn assemble(
             PlanId::in_pool(kept.len() as u32 - 1)
         });
     };
-    for Listing { answer, groups: [steady, runners_up, _] } in &mut listings {
-        answer.iter_mut().chain(steady).chain(runners_up).for_each(&mut renumber);
+    for Listing { answer, groups: [steady, runners_up, _], past_ends } in &mut listings {
+        answer.iter_mut().chain(steady).chain(runners_up).chain(past_ends.iter_mut().flatten()).for_each(&mut renumber);
     }
     for Listing { groups, .. } in &mut listings {
         groups[Group::Unlike as usize].iter_mut().for_each(&mut renumber);
@@ -65,7 +67,10 @@ pub(super) fn assemble(
         .map(|listing| {
             let next = numbers.len() as u32;
             *numbers.entry(listing).or_insert_with(|| {
-                lists.push(listing.answer, listing.groups.each_ref().map(SmallVec::as_slice));
+                let answer =
+                    listing.answer.ok_or(listing.leader().map_or(Miss::NoPlanKnown, |_| Miss::NotShownFeasible));
+                let past_ends = listing.past_ends.map(|answer| answer.ok_or(Miss::NotShownFeasible));
+                lists.push(answer, listing.groups.each_ref().map(SmallVec::as_slice), past_ends);
                 next
             })
         })

@@ -48,7 +48,9 @@ pub(super) fn finish<D: Domain>(
             .take(job.settings.short_list - usize::from(answer.is_some()))
             .filter(|plan| !steady.contains(plan))
             .collect();
-        Listing { answer, groups: [steady, runners_up, assess::Plans::new()] }
+        let mut listing = Listing { answer, groups: [steady, runners_up, assess::Plans::new()], past_ends: None };
+        prove_past_ends(job, pool, leaf, &mut listing);
+        listing
     });
     let unlike = unlike_plans(job, pool, threads, &partition.leaves, &listings);
     for (listing, plans) in listings.iter_mut().zip(unlike) {
@@ -62,11 +64,24 @@ pub(super) fn finish<D: Domain>(
     }
     let (map, kept) = assemble(job, &partition, listings)?;
     Ok(Compiled {
-        library: PlanLibrary { map, plans: kept.iter().map(|&id| plans.plan(id).clone()).collect() },
+        library: PlanLibrary::new(map, kept.iter().map(|&id| plans.plan(id).clone()).collect())?,
         pool_ids: kept,
         covered: covered / total,
         servable: servable / total,
     })
+}
+
+/// Extends a region's proofs to the readings that `f32` rounds past an end, or finds those another answer.
+fn prove_past_ends(job: &Job<'_>, pool: Pool<'_>, leaf: &Leaf, listing: &mut Listing) {
+    let region = job.space.region(&leaf.cells);
+    let (Some(answer), Some(widened)) = (listing.answer, job.space.past_f32_ends(&region)) else { return };
+    let holds = |plan: &PlanId| job.vouched_for(pool, *plan, &widened);
+    if !holds(&answer) {
+        let holding: Vec<PlanId> = pool.ids().take(MAX_RESCUE_PLANS).filter(holds).collect();
+        listing.past_ends = Some(pool.cheapest_among(&holding, region.min()).map(|(plan, _)| plan));
+    } else if !listing.groups[Group::Steady as usize].iter().all(holds) {
+        listing.past_ends = Some(Some(answer));
+    }
 }
 
 /// A region's answer if it can be proven, or else the next plan that can.

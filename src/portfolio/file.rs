@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use super::{Model, Runs, Strategy};
 use crate::{
     runtime::encoding::{decode, encode},
-    runtime::library::frame::{Frame, FrameError},
+    runtime::frame::{Frame, FrameError},
 };
 
 /// The version of the portfolio file that this release writes, and the newest that it reads.
@@ -82,11 +82,11 @@ impl Contents {
     }
 
     pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        let body = FRAME.open(bytes).map_err(|error| match error {
+        let (_, body) = FRAME.open(bytes).map_err(|error| match error {
             FrameError::OtherMagic => FileError::NotAPortfolio,
             FrameError::NewerFormat { found } => FileError::NewerFormat { found, supported: FORMAT_VERSION },
             FrameError::CutShort { expected, found } => FileError::CutShort { expected, found },
-            FrameError::Corrupt(cause) => FileError::Corrupt(cause),
+            FrameError::Corrupt(cause) => FileError::Corrupt(cause.into()),
         })?;
         decode(body).map_err(corrupt)
     }

@@ -133,6 +133,12 @@ impl<D: Digest> ser::Serializer for Walker<D> {
         serialize_struct_variant(_: &'static str, index: u32, name: &'static str, _: usize) => parts(variant(index, name));
     }
 
+    /// Text that is made on the fly has nowhere to go without a heap.
+    #[cfg(not(feature = "alloc"))]
+    fn collect_str<T: core::fmt::Display + ?Sized>(self, _: &T) -> Result<D, EncodingError> {
+        Err(EncodingError::InvalidValue)
+    }
+
     fn is_human_readable(&self) -> bool {
         false
     }

@@ -1,9 +1,10 @@
 use smallvec::SmallVec;
 
-use super::{Miss, PlanLibrary, short_lists::Group};
+use super::PlanLibrary;
 use crate::runtime::{
-    Features,
+    Features, Miss,
     diversity::greedy::{Candidate, pick},
+    lookup::short_lists::{Checked, Group, ListOffset},
 };
 
 /// A build lists up to 16 likely plans, 6 steady ones and 16 unlike ones. This is the next size that smallvec has.
@@ -17,7 +18,7 @@ impl<P> PlanLibrary<P> {
     /// then each time the one most unlike those before it, by its least distance to them times its mean distance. A
     /// tie goes to the cheaper.
     ///
-    /// `cost` is as for [`lookup_best`](Self::lookup_best), and so are the misses. `similarity` returns an `f64` from
+    /// `cost` is as for [`lookup_best`](Self::lookup_best), and so are margins and misses. `similarity` returns an `f64` from
     /// 0 to 1, or an `Option` of one as [`Domain::similarity`](crate::Domain::similarity) does; `None` and NaN count
     /// as 1. The work depends on the short list alone, not on the size of the library.
     ///
@@ -40,18 +41,42 @@ impl<P> PlanLibrary<P> {
         &self,
         instance: &(impl Features + ?Sized),
         k: usize,
+        cost: impl FnMut(&P) -> Option<f64>,
+        similarity: impl FnMut(&P, &P) -> S,
+    ) -> Result<Alternatives<'_, P>, Miss> {
+        self.most_unlike(self.map.locate(instance)?, Checked::AtReading, k, cost, similarity)
+    }
+
+    /// [`alternatives`](Self::alternatives) for a space with margins, with the whole short list to choose from.
+    /// `cost_over` is as for [`lookup_best_over`](Self::lookup_best_over).
+    pub fn alternatives_over<S: Into<Option<f64>>>(
+        &self,
+        instance: &(impl Features + ?Sized),
+        k: usize,
+        cost_over: impl FnMut(&P, &[f64], &[f64]) -> Option<f64>,
+        similarity: impl FnMut(&P, &P) -> S,
+    ) -> Result<Alternatives<'_, P>, Miss> {
+        let list = self.map.locate(instance)?;
+        self.most_unlike(list, Checked::OverMargins, k, self.over_margins(instance, cost_over), similarity)
+    }
+
+    fn most_unlike<S: Into<Option<f64>>>(
+        &self,
+        list: ListOffset,
+        checked: Checked,
+        k: usize,
         mut cost: impl FnMut(&P) -> Option<f64>,
         mut similarity: impl FnMut(&P, &P) -> S,
     ) -> Result<Alternatives<'_, P>, Miss> {
-        let (lists, list) = (&self.map.lists, self.map.locate(instance)?);
-        let listed = lists.answer(list).into_iter().chain(lists.up_to(list, Group::Unlike));
+        let lists = &self.map.lists;
+        let listed = lists.up_to(list, if lists.needs_proof(checked) { Group::Steady } else { Group::Unlike });
         let mut feasible = SmallVec::<[Candidate<(&P, f64)>; INLINE_LIST]>::new();
         for plan in listed.filter_map(|id| self.plan(id)) {
             let Some(cost) = cost(plan).filter(|cost| !cost.is_nan()) else { continue };
             feasible.insert(feasible.partition_point(|earlier| earlier.item.1 <= cost), Candidate::new((plan, cost)));
         }
         if feasible.is_empty() {
-            return Err(Miss::NoPlanKnown);
+            return Err(lists.none_passed(list));
         }
         let picked = pick(&mut feasible, k, |a, b| similarity(a.0, b.0).into().unwrap_or(1.0), Candidate::novelty);
         Ok(picked.iter().map(|picked| picked.item.0).collect())

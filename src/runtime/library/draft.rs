@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{
     Audit, LoadError, PlanMap,
-    index::choose_shifts,
+    index::{Budget, choose_shifts},
     plan_map::Contents,
     splits::{Node, REGION, Widths},
 };
@@ -45,12 +45,16 @@ impl PlanMap {
         let list_count = region_lists.iter().max().map_or(0, |&last| last as usize + 1);
         let regions = Widths::new(space.axes().len(), list_count).write(region_lists.len(), nodes());
         let spent = regions.len() + size_of_val(&*solved_cells) + space.axes().len() * FIXED_BYTES_PER_AXIS;
-        let budget = (region_lists.len() * bytes_per_region(space.axes().len())).saturating_sub(spent);
+        let bytes = (region_lists.len() * bytes_per_region(space.axes().len())).saturating_sub(spent);
         let contents = Contents {
             plan_count,
             region_count: region_lists.len() as u32,
             regions: &regions,
-            grid_shifts: &choose_shifts(&CellBox::whole(&space), nodes(), budget),
+            grid_shifts: &choose_shifts(
+                &CellBox::whole(&space),
+                nodes(),
+                Budget { entries: region_lists.len(), bytes },
+            ),
             space,
             solved_cells,
             audit,

@@ -53,6 +53,14 @@ pub enum LoadError {
         /// The library's names.
         found: Vec<String>,
     },
+    /// An axis of the library has another kind, range, number of cells, margin or list of labels.
+    #[error("the library is for another space: its axis {} {difference}; rebuild it for this space", Quoted(axis))]
+    OtherSpace {
+        /// The name of the first axis that differs.
+        axis: String,
+        /// How it differs from the caller's.
+        difference: String,
+    },
     /// The plans were not written from the type that they are being read as.
     #[error("the library holds another plan type: {0}; load it as the type that it was built with, or rebuild it")]
     OtherPlanType(String),
@@ -74,7 +82,7 @@ pub enum SaveError {
     /// A plan failed to serialise.
     #[error("a plan cannot be serialised: {0}")]
     Unserializable(String),
-    /// The blob would be past the limit that loading enforces.
+    /// The blob or image would be past the limit that loading enforces.
     #[error("a section of the library takes {0} bytes, past the limit of {max}; keep fewer regions or plans", max = crate::runtime::limits::MAX_DECODED_BYTES)]
     TooLarge(usize),
 }
@@ -83,4 +91,19 @@ impl From<crate::runtime::encoding::EncodingError> for SaveError {
     fn from(error: crate::runtime::encoding::EncodingError) -> Self {
         Self::Unserializable(message(error))
     }
+}
+
+/// Why a blob could not be exported as an image.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExportError {
+    /// The blob does not load.
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    /// The image would be past a limit.
+    #[error(transparent)]
+    Save(#[from] SaveError),
+    /// The blob is of format 1, which does not say where each plan ends.
+    #[error("a blob of format 1 does not say where each plan ends; load it as its plan type, and export or save that")]
+    NeedsPlanType,
 }

@@ -1,14 +1,13 @@
-//! The runtime: a library of plans, its index, and its blob.
+//! A library on the heap: its plans, its index, its blob, and the writer of its image.
 
 mod alternatives;
 mod audit;
 mod blob;
 pub(crate) mod draft;
 mod error;
-pub(crate) mod frame;
+mod export;
 mod index;
-mod miss;
-mod plan_id;
+mod margins;
 mod plan_library;
 pub(crate) mod plan_map;
 pub(crate) mod short_lists;
@@ -17,8 +16,7 @@ pub(crate) mod splits;
 pub use alternatives::Alternatives;
 pub use audit::{Audit, Rate};
 pub use blob::FORMAT_VERSION;
-pub use error::{LoadError, SaveError};
-pub use miss::Miss;
-pub use plan_id::PlanId;
+pub use error::{ExportError, LoadError, SaveError};
+pub use export::{Footprint, ImageContents, export_image};
 pub use plan_library::PlanLibrary;
 pub use plan_map::PlanMap;

@@ -1,13 +1,11 @@
 use alloc::{boxed::Box, vec::Vec};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{
-    Audit, LoadError, Miss, PlanId, PlanMap, SaveError, blob,
-    short_lists::{Group, ShortLists},
-};
+use super::{Audit, LoadError, PlanMap, SaveError, blob};
 use crate::runtime::{
-    Features, Region, Space, WorldId,
+    Features, Miss, PlanId, Region, Space, WorldId,
     encoding::{encode, shape_digest},
+    lookup::short_lists::{Checked, miss},
 };
 
 /// Plans, and the regions of a space in which each is the answer.
@@ -20,7 +18,7 @@ use crate::runtime::{
 ///
 /// let town = Tsp::random(8, 1)?;
 /// # let blob = planlib::Builder::new(&town, |stop| town.solve(stop)).solver_calls(10).build()?.library.to_bytes()?;
-/// let library = PlanLibrary::<Tour>::from_bytes(&blob, town.world(), &["x", "y"])?;
+/// let library = PlanLibrary::<Tour>::load(&blob, town.world(), &town.space())?;
 /// assert_eq!(library.lookup(&[31, 58])?.order().len(), 9);
 /// assert_eq!(library.lookup(&[31, 580]), Err(Miss::OutsideAxis { axis: 1 }));
 /// # }
@@ -29,47 +27,73 @@ use crate::runtime::{
 #[derive(Clone, Debug)]
 pub struct PlanLibrary<P> {
     pub(crate) map: PlanMap,
-    pub(crate) plans: Vec<P>,
+    pub(super) plans: Vec<P>,
 }
 
 impl<P> PlanLibrary<P> {
-    /// Loads a blob whole, or refuses it with the cause.
+    /// The library of a build's map, and the plans that the map numbers.
+    pub(crate) fn new(mut map: PlanMap, plans: Vec<P>) -> Result<Self, SaveError>
+    where
+        P: Serialize,
+    {
+        map.tag_ids(&encode(&plans)?);
+        Ok(Self { map, plans })
+    }
+
+    /// Loads a blob whole.
     ///
-    /// `axes` names the features in the order in which the caller will pass them.
+    /// # Errors
+    /// If the blob is damaged or of a newer format, or was built for another world, another plan type, or a space
+    /// that differs in any way.
+    pub fn load(bytes: &[u8], world: WorldId, space: &Space) -> Result<Self, LoadError>
+    where
+        P: Serialize + DeserializeOwned,
+    {
+        let library = Self::from_bytes(bytes, world, &space.names())?;
+        for (axis, expected) in library.space().axes().iter().zip(space.axes()) {
+            if let Some(difference) = axis.difference_from(expected) {
+                return Err(LoadError::OtherSpace { axis: axis.name().into(), difference });
+            }
+        }
+        Ok(library)
+    }
+
+    /// [`load`](Self::load) for a controller that does not carry the space. Of that, it checks only the axes' names,
+    /// in the order in which the caller will pass features.
     pub fn from_bytes(bytes: &[u8], world: WorldId, axes: &[&str]) -> Result<Self, LoadError>
     where
         P: Serialize + DeserializeOwned,
     {
-        let body = blob::read(bytes)?;
+        let (body, _) = blob::read(bytes)?;
         if body.world() != world {
             return Err(LoadError::OtherWorld { expected: Box::new(world), found: Box::new(body.world()) });
         }
-        let (plan_shape, plans, map) = (u64::from_le_bytes(body.plan_shape), body.plans, body.into_map()?);
+        let (plan_shape, (map, plans)) = (u64::from_le_bytes(body.plan_shape), body.into_map()?);
         let names = map.space().names();
         if names != axes {
             let [expected, found] = [axes, &names].map(|names| names.iter().map(|&name| name.into()).collect());
             return Err(LoadError::OtherAxes { expected, found });
         }
-        let plans: Vec<P> = plans.decode_plans(map.plan_count())?;
+        let plans: Vec<P> = blob::decode_plans(&plans, map.plan_count())?;
         if shape_digest(&plans) != Ok(plan_shape) {
             return Err(LoadError::OtherPlanType("its fields, variants or kinds of value differ".into()));
         }
         Ok(Self { map, plans })
     }
 
-    /// The blob that [`from_bytes`](Self::from_bytes) loads.
+    /// The blob that [`load`](Self::load) reads.
     pub fn to_bytes(&self) -> Result<Vec<u8>, SaveError>
     where
         P: Serialize,
     {
-        self.map.write(shape_digest(&self.plans)?, &encode(&self.plans)?)
+        self.map.write(&self.plans)
     }
 
     /// A plan that was shown feasible throughout the instance's region.
     #[inline(always)]
     pub fn lookup(&self, instance: &(impl Features + ?Sized)) -> Result<&P, Miss> {
         let index = self.map.lists.answer_index(self.map.locate(instance)?);
-        self.plans.get(index as usize).ok_or_else(|| ShortLists::miss(index))
+        self.plans.get(index as usize).ok_or_else(|| miss(index))
     }
 
     /// The id of the plan that [`lookup`](Self::lookup) returns. Index the library with it to get the plan.
@@ -80,45 +104,69 @@ impl<P> PlanLibrary<P> {
 
     /// Costs the region's short list at this very instance, and returns the cheapest feasible plan.
     ///
-    /// `cost` returns `None` for a plan that is infeasible; NaN counts the same.
+    /// `cost` returns `None` for a plan that is infeasible; NaN counts the same. It cannot vouch for a margin, so in a
+    /// space with one only plans that the build has proven are costed: see [`lookup_best_over`](Self::lookup_best_over).
+    ///
+    /// If none is feasible the miss is [`Miss::NotShownFeasible`], or [`Miss::NoPlanKnown`] where the build saw no
+    /// plan work.
     #[inline]
     pub fn lookup_best(
         &self,
         instance: &(impl Features + ?Sized),
-        mut cost: impl FnMut(&P) -> Option<f64>,
+        cost: impl FnMut(&P) -> Option<f64>,
     ) -> Result<&P, Miss> {
-        let (lists, list) = (&self.map.lists, self.map.locate(instance)?);
-        let likely = lists.up_to(list, Group::RunnersUp);
-        cheapest(lists.answer(list).into_iter().chain(likely).filter_map(|id| self.plan(id)), &mut cost)
-            .or_else(|_| cheapest(lists.group(list, Group::Unlike).filter_map(|id| self.plan(id)), &mut cost))
+        self.plan(self.lookup_best_id(instance, cost)?).ok_or(Miss::NoPlanKnown)
+    }
+
+    /// The id of the plan that [`lookup_best`](Self::lookup_best) returns.
+    #[inline]
+    pub fn lookup_best_id(
+        &self,
+        instance: &(impl Features + ?Sized),
+        cost: impl FnMut(&P) -> Option<f64>,
+    ) -> Result<PlanId, Miss> {
+        self.map.lists.best(self.map.locate(instance)?, Checked::AtReading, self.by_id(cost))
     }
 
     /// The slow way out of a miss: costs every plan at this instance, and returns the cheapest feasible one.
     ///
-    /// The instance must still lie in the space.
+    /// The instance must still lie in the space. In a space with a margin this is
+    /// [`lookup_best`](Self::lookup_best), and [`lookup_any_over`](Self::lookup_any_over) is the way out.
     pub fn lookup_any(
         &self,
         instance: &(impl Features + ?Sized),
         cost: impl FnMut(&P) -> Option<f64>,
     ) -> Result<&P, Miss> {
-        self.map.locate(instance)?;
-        cheapest(self.plans.iter(), cost)
+        self.plan(self.lookup_any_id(instance, cost)?).ok_or(Miss::NoPlanKnown)
+    }
+
+    /// The id of the plan that [`lookup_any`](Self::lookup_any) returns.
+    pub fn lookup_any_id(
+        &self,
+        instance: &(impl Features + ?Sized),
+        cost: impl FnMut(&P) -> Option<f64>,
+    ) -> Result<PlanId, Miss> {
+        self.map.lists.any(self.map.locate(instance)?, Checked::AtReading, self.by_id(cost))
+    }
+
+    #[inline(always)]
+    pub(super) fn by_id(&self, mut cost: impl FnMut(&P) -> Option<f64>) -> impl FnMut(PlanId) -> Option<f64> {
+        move |id| cost(self.plans.get(id.index())?)
     }
 
     /// A lookup for control loops: keeps the `current` plan for as long as it is shown feasible and nearly as good
     /// as the answer, so that sensor noise at a border does not switch plans back and forth.
+    ///
+    /// An id from another library counts as no current plan.
     #[inline]
     pub fn lookup_keeping(&self, instance: &(impl Features + ?Sized), current: Option<PlanId>) -> Result<PlanId, Miss> {
-        let (lists, list) = (&self.map.lists, self.map.locate(instance)?);
-        let answer = lists.answer(list)?;
-        let keeps = |&plan: &PlanId| plan == answer || lists.up_to(list, Group::Steady).any(|steady| steady == plan);
-        Ok(current.filter(keeps).unwrap_or(answer))
+        self.map.lists.keeping(self.map.locate(instance)?, current)
     }
 
-    /// The plan with this id, if the library has one.
+    /// The plan with this id, or `None` if the id is another library's.
     #[inline]
     pub fn plan(&self, id: PlanId) -> Option<&P> {
-        self.plans.get(id.index())
+        self.plans.get(self.map.lists.index(id)?)
     }
 
     /// Every plan, in the order of their ids.
@@ -147,19 +195,12 @@ impl<P> PlanLibrary<P> {
     }
 }
 
-/// Panics if the id comes from a library with more plans; [`PlanLibrary::plan`] does not.
+/// Panics if the id is another library's; [`PlanLibrary::plan`] does not.
 impl<P> core::ops::Index<PlanId> for PlanLibrary<P> {
     type Output = P;
 
+    #[inline]
     fn index(&self, id: PlanId) -> &P {
-        &self.plans[id.index()]
+        self.plan(id).expect("the plan's id is from another library")
     }
-}
-
-/// The first of the cheapest feasible plans.
-#[inline]
-fn cheapest<'a, P>(plans: impl Iterator<Item = &'a P>, mut cost: impl FnMut(&P) -> Option<f64>) -> Result<&'a P, Miss> {
-    let feasible = plans.filter_map(|plan| Some((plan, cost(plan).filter(|cost| !cost.is_nan())?)));
-    let best = feasible.reduce(|best, next| if next.1 < best.1 { next } else { best });
-    best.map(|(plan, _)| plan).ok_or(Miss::NoPlanKnown)
 }

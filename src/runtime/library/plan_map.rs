@@ -2,13 +2,14 @@ use alloc::{boxed::Box, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Audit, LoadError, Miss, PlanId, SaveError, blob,
+    Audit, LoadError, SaveError, blob,
     index::Index,
     short_lists::{Group, ListOffset, ShortLists},
     splits::{Nodes, Widths},
 };
 use crate::runtime::{
-    Features, Point, Region, Space, WorldId,
+    Features, Miss, PlanId, Point, Region, Space, WorldId,
+    frame::crc32,
     limits::{MAX_AXES, MAX_PLANS},
     space::CellBox,
 };
@@ -28,7 +29,7 @@ use crate::runtime::{
 #[derive(Clone, Debug)]
 pub struct PlanMap {
     index: Index,
-    pub(super) lists: ShortLists,
+    pub(super) lists: ShortLists<Vec<u8>>,
     world: WorldId,
     space: Space,
     /// The regions as the blob stores them, to list them and to save them again.
@@ -55,7 +56,7 @@ pub(super) struct Contents<'a> {
 impl PlanMap {
     /// Opens a blob for any world and axes, without decoding its plans.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        blob::read(bytes)?.into_map()
+        Ok(blob::read(bytes)?.0.into_map()?.0)
     }
 
     /// The one way to make a map, so a built library and a loaded one cannot differ.
@@ -72,16 +73,23 @@ impl PlanMap {
         {
             return Err(LoadError::corrupt("a solved point lies outside the space"));
         }
-        let lists = ShortLists::new(short_lists, plan_count);
-        let offsets = lists.offsets(plan_count, region_count)?;
+        let mut lists = ShortLists::new(short_lists, plan_count);
+        lists.has_margin = space.has_margin();
+        let offsets = lists.offsets(region_count)?;
         let stream = Nodes::open(regions, Widths::new(last_cells.len(), offsets.len()), region_count)?;
         let index = Index::new(&space, stream, region_count, grid_shifts, &offsets)?;
         let (regions, solved_cells) = (regions.into(), solved_cells.into());
         Ok(Self { index, lists, world, space, regions, region_count, plan_count, solved_cells, audit })
     }
 
-    /// The blob of this map and these encoded plans.
-    pub(super) fn write(&self, plan_shape: u64, plans: &[u8]) -> Result<Vec<u8>, SaveError> {
+    /// Gives the ids a tag from the map and its encoded plans, which no format or compression changes.
+    pub(super) fn tag_ids(&mut self, plans: &[u8]) {
+        let parts = [&self.world.digest().to_le_bytes(), &*self.regions, self.lists.bytes(), plans];
+        self.lists.tag = crc32(parts.map(|part| crc32(part).to_le_bytes()).as_flattened()).max(1);
+    }
+
+    /// The blob of this map and these plans.
+    pub(super) fn write(&self, plans: &[impl Serialize]) -> Result<Vec<u8>, SaveError> {
         let contents = Contents {
             space: self.space.clone(),
             plan_count: self.plan_count as u32,
@@ -91,7 +99,7 @@ impl PlanMap {
             solved_cells: self.solved_cells.to_vec(),
             audit: self.audit,
         };
-        blob::write(self.world, plan_shape, contents, self.lists.bytes(), plans)
+        blob::write(self.world, contents, self.lists.bytes(), plans)
     }
 
     /// The id of the plan that [`PlanLibrary::lookup`](crate::PlanLibrary::lookup) returns.
@@ -100,11 +108,10 @@ impl PlanMap {
         self.lists.answer(self.locate(instance)?)
     }
 
-    /// Every plan that the instance's region lists: its answer, if it has one, and then the others. Only the
-    /// answer is known to be feasible.
+    /// Every plan that the instance's region lists: its answer, if it has one, and then the others. Check those
+    /// yourself, throughout the axes' margins: only the answer is known to be feasible.
     pub fn short_list(&self, instance: &(impl Features + ?Sized)) -> Result<impl Iterator<Item = PlanId>, Miss> {
-        let list = self.locate(instance)?;
-        Ok(self.lists.answer(list).into_iter().chain(self.lists.up_to(list, Group::Unlike)))
+        Ok(self.lists.up_to(self.locate(instance)?, Group::Unlike))
     }
 
     #[inline(always)]
@@ -119,7 +126,7 @@ impl PlanMap {
         }
     }
 
-    /// Wraps periodic values and tries again, or names the fault.
+    /// Wraps periodic values, takes in ends that `f32` has rounded, and tries again, or names the fault.
     #[cold]
     #[inline(never)]
     fn locate_or_explain(&self, found: usize, feature: &dyn Fn(usize) -> f64) -> Result<ListOffset, Miss> {
@@ -127,22 +134,12 @@ impl PlanMap {
         if found != axes.len() {
             return Err(Miss::WrongFeatureCount { expected: axes.len(), found });
         }
-        let mut values = [0.0; MAX_AXES];
-        for (axis, (value, described)) in values.iter_mut().zip(axes).enumerate() {
-            let quantizer = self.index.quantizer(axis).ok_or(Miss::NoPlanKnown)?;
-            *value = feature(axis);
-            if quantizer.accepts(*value) {
-                continue;
-            }
-            *value = described.wrap(*value);
-            match *value {
-                value if quantizer.accepts(value) => {}
-                value if quantizer.spans(value) => return Err(Miss::BetweenValues { axis }),
-                value if value.is_nan() => return Err(Miss::NotANumber { axis }),
-                _ => return Err(Miss::OutsideAxis { axis }),
-            }
+        let (mut values, mut past_ends) = ([0.0; MAX_AXES], false);
+        for (axis, (value, quantizer)) in values.iter_mut().zip(self.index.quantizers()).enumerate() {
+            *value = quantizer.admit(axis, feature(axis), &mut past_ends)?;
         }
-        self.index.find_among(found, |axis| values.feature(axis)).ok_or(Miss::NoPlanKnown)
+        let list = self.index.find_among(found, |axis| values.feature(axis)).ok_or(Miss::NoPlanKnown)?;
+        Ok(if past_ends { self.lists.past_ends(list) } else { list })
     }
 
     /// Every region with its answer or its miss. The regions cover the space and share no point.
@@ -153,8 +150,8 @@ impl PlanMap {
     }
 
     /// The splits, and the offset of each short list. Neither step fails: both passed when the map was made.
-    fn stored_tree(&self) -> (Option<Nodes<'_>>, Vec<ListOffset>) {
-        let offsets = self.lists.offsets(self.plan_count, self.region_count).unwrap_or_default();
+    pub(super) fn stored_tree(&self) -> (Option<Nodes<'_>>, Vec<ListOffset>) {
+        let offsets = self.lists.offsets(self.region_count).unwrap_or_default();
         let stream = Nodes::open(&self.regions, Widths::new(self.space.axes().len(), offsets.len()), self.region_count);
         (stream.ok(), offsets)
     }
@@ -198,6 +195,11 @@ impl PlanMap {
     /// The number of plans. Every [`PlanId`] that the map gives out is below it.
     pub fn plan_count(&self) -> usize {
         self.plan_count
+    }
+
+    /// The id of the plan with this index, if there is one.
+    pub fn plan_id(&self, index: usize) -> Option<PlanId> {
+        self.lists.id(index)
     }
 
     /// The number of regions, with or without an answer.

@@ -1,11 +1,12 @@
-use alloc::{collections::BinaryHeap, string::String, vec::Vec};
+use alloc::{collections::BinaryHeap, format, string::String, vec::Vec};
 use core::ops::RangeInclusive;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{AxisFault, Quantizer, remainder::remainder};
+use super::{AxisFault, Quoted};
 use crate::runtime::{
     encoding::at_most,
     limits::{MAX_CELLS, MAX_INTEGER},
+    lookup::Quantizer,
 };
 
 /// One thing that may change, and the values that it may take. Both ends of its range belong to it.
@@ -58,8 +59,8 @@ impl Axis {
 
     /// Real numbers, cut into 1 to 65,536 equal cells. A library gives one answer throughout a cell.
     ///
-    /// An end that rounds outwards as `f32` takes the axis with it: `0.0..=0.1` reaches 0.10000000149, and so do
-    /// the regions that [`holds_over`](crate::Domain::holds_over) sees.
+    /// An end that rounds outwards as `f32` still belongs to the axis: `0.0..=0.1` takes `0.1_f32`, which is
+    /// 0.10000000149. That reading gets a plan that was shown to hold so far, and others lose nothing by it.
     pub fn real(name: impl Into<String>, range: RangeInclusive<f64>, cells: u32) -> Self {
         let (min, max) = range.into_inner();
         Self::new(name, AxisKind::Real { min, max, cells })
@@ -180,27 +181,34 @@ impl Axis {
 
     /// The same place on a periodic axis, within its first turn. Other axes return the value as it is.
     pub fn wrap(&self, value: f64) -> f64 {
-        match self.kind {
-            AxisKind::Periodic { min, max, .. } if value.is_finite() && !self.quantizer().accepts(value) => {
-                let turn = max - min;
-                // Remainders are exact, so taking them before the difference keeps far values accurate.
-                let offset = remainder(remainder(value, turn) - remainder(min, turn), turn);
-                (min + if offset < 0.0 { offset + turn } else { offset }).min(max)
-            }
-            _ => value,
-        }
+        if self.is_periodic() { self.quantizer().wrap(value) } else { value }
     }
 
     /// A power of two, so that dividing by it is exact.
-    fn values_per_cell(&self) -> u64 {
+    pub(in crate::runtime) fn values_per_cell(&self) -> u64 {
         self.value_count().unwrap_or(1).div_ceil(MAX_CELLS.into()).next_power_of_two()
     }
 
     pub(crate) fn quantizer(&self) -> Quantizer {
         match self.value_count() {
             Some(_) => Quantizer::whole(self.range(), self.cells(), self.values_per_cell()),
-            None => Quantizer::real(self.range(), self.cells()),
+            None => Quantizer::real(self.range(), self.cells(), self.is_periodic()),
         }
+    }
+
+    /// How this axis differs from another of its name, for an error's message.
+    pub(in crate::runtime) fn difference_from(&self, expected: &Self) -> Option<String> {
+        Some(match (&self.kind, &expected.kind) {
+            (AxisKind::Choice { labels }, AxisKind::Choice { labels: wanted }) if labels != wanted => {
+                match labels.iter().zip(wanted).position(|(label, wanted)| label != wanted) {
+                    Some(at) => format!("has {} as label {at}, not {}", Quoted(&labels[at]), Quoted(&wanted[at])),
+                    None => format!("has {} labels, not {}", labels.len(), wanted.len()),
+                }
+            }
+            (kind, wanted) if kind != wanted => format!("is {kind:?}, not {wanted:?}"),
+            _ if self.margin != expected.margin => format!("has a margin of {}, not {}", self.margin, expected.margin),
+            _ => return None,
+        })
     }
 
     pub(super) fn validate(&self) -> Result<(), AxisFault> {

@@ -3,29 +3,27 @@
 mod axis;
 mod cell_box;
 mod error;
-mod features;
 mod margins;
-mod quantizer;
 mod quoted;
 mod region;
-mod remainder;
 
 use alloc::vec::Vec;
 use serde::{Deserialize, Deserializer, Serialize};
 use smallvec::SmallVec;
 
-use crate::runtime::{encoding::at_most, limits::MAX_AXES};
+use crate::runtime::{Features, encoding::at_most, limits::MAX_AXES};
 pub use axis::{Axis, AxisKind};
 pub(crate) use cell_box::CellBox;
 pub use error::{AxisFault, SpaceError};
-pub(crate) use features::point_of;
-pub use features::{Features, Number};
-pub(crate) use quantizer::{Quantizer, QuantizerPair};
 pub(crate) use quoted::Quoted;
 pub use region::Region;
 
 /// One value for each axis, in the axes' own units. A choice is the index of its label.
 pub type Point = SmallVec<[f64; 8]>;
+
+pub(crate) fn point_of(instance: &impl Features) -> Point {
+    (0..instance.feature_count()).map(|axis| instance.feature(axis)).collect()
+}
 
 /// Everything about a problem that may change, as 1 to 32 named axes.
 ///
@@ -122,7 +120,7 @@ impl Space {
         })
     }
 
-    /// The tightest bounds around every value that maps into the box.
+    /// The tightest bounds around the axes' own values that map into the box.
     pub(crate) fn region(&self, cells: &CellBox) -> Region {
         let (min, max) = (self.axes.iter().enumerate())
             .map(|(index, axis)| axis.bounds_of_cells(cells.first[index], cells.last[index]))

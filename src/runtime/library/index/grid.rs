@@ -38,7 +38,7 @@ pub(super) struct Grid {
 }
 
 /// The entries along an axis.
-pub(super) fn steps(last_cell: u16, shift: u8) -> usize {
+pub(in crate::runtime::library) fn steps(last_cell: u16, shift: u8) -> usize {
     (usize::from(last_cell) >> shift) + 1
 }
 

@@ -6,20 +6,21 @@
 
 mod grid;
 mod pack;
+mod pair;
 mod shifts;
 
 use alloc::{boxed::Box, vec::Vec};
 use wide::i16x16;
 
 use super::{LoadError, blob::filled, short_lists::ListOffset, splits::Nodes};
-use crate::runtime::{
-    Axis, Space,
-    limits::MAX_AXES,
-    space::{CellBox, Quantizer, QuantizerPair},
-};
+use crate::runtime::{Axis, Space, limits::MAX_AXES, lookup::Quantizer, space::CellBox};
 
 use grid::{Grid, GridAxis};
-pub(super) use shifts::choose_shifts;
+use pair::QuantizerPair;
+pub(super) use {
+    grid::steps,
+    shifts::{Budget, choose_shifts},
+};
 
 /// Corners that one vector compare tests. The last child needs no corner, so a node has up to 17 children.
 const LANES: usize = 16;
@@ -87,7 +88,7 @@ impl Index {
         self.pairs.iter().flat_map(|pair| pair.grid).take(self.quantizers.len()).map(|axis| axis.shift as u8).collect()
     }
 
-    /// The short list at a point, or `None` unless there are `count` axes and each accepts its value.
+    /// The short list at a point, or `None` unless there are `count` axes and each holds its value.
     ///
     /// Inlining this into the caller makes `count` a constant for arrays, tuples and structs, which unrolls every
     /// loop and keeps the cells in registers.
@@ -134,8 +135,8 @@ impl Index {
         Some(u32::from(low as u16) | u32::from(high as u16) << 16)
     }
 
-    pub(super) fn quantizer(&self, axis: usize) -> Option<&Quantizer> {
-        self.quantizers.get(axis)
+    pub(super) fn quantizers(&self) -> &[Quantizer] {
+        &self.quantizers
     }
 
     pub(super) fn heap_bytes(&self) -> usize {

@@ -28,14 +28,21 @@ struct Roots {
     share: f64,
 }
 
+/// A grid fits if it has at most this many entries, or if it and the nodes take at most this many bytes.
+#[derive(Clone, Copy)]
+pub(in crate::runtime::library) struct Budget {
+    pub(in crate::runtime::library) entries: usize,
+    pub(in crate::runtime::library) bytes: usize,
+}
+
 /// The low bits of each axis that the grid should ignore.
 ///
 /// Refines the grid one bit at a time, along the axis on which most of the space is still to be split. It takes the
-/// finest that has at most an entry for each region, or with which the grid and the nodes fit in `budget` bytes.
+/// finest that fits the budget.
 pub(in crate::runtime::library) fn choose_shifts(
     whole: &CellBox,
     mut nodes: impl Iterator<Item = Node>,
-    budget: usize,
+    budget: Budget,
 ) -> Vec<u8> {
     let mut splits = Vec::new();
     let mut pending: Vec<usize> = link(&mut nodes, &mut whole.clone(), 1.0, &mut splits).into_iter().collect();
@@ -56,7 +63,8 @@ pub(in crate::runtime::library) fn choose_shifts(
         }
         // A node that is not a root is at least half full.
         let most_nodes = roots.iter().map(|roots| roots.splits.len()).sum::<usize>() + in_nodes / (LANES / 2);
-        if entries <= regions || (entries + in_nodes + most_nodes) * size_of::<Link>() + in_nodes * 2 * axes <= budget {
+        let bytes = (entries + in_nodes + most_nodes) * size_of::<Link>() + in_nodes * 2 * axes;
+        if entries <= budget.entries || bytes <= budget.bytes {
             chosen.clone_from(&shifts);
         }
         let steps = |axis: usize, finer: u8| steps(whole.last[axis], shifts[axis] - finer);

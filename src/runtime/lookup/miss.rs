@@ -43,13 +43,24 @@ pub enum Miss {
     /// The library knows no plan that works here.
     #[error("no plan is known here")]
     NoPlanKnown,
-    /// The library has plans that may work here, but none was shown to work throughout the region.
-    /// [`lookup_best`](crate::PlanLibrary::lookup_best) checks them at the instance itself.
+    /// The library has plans that may work here, but none was shown to.
+    /// [`lookup_best`](crate::PlanLibrary::lookup_best) and [`lookup_any`](crate::PlanLibrary::lookup_any) check more
+    /// of them at the instance itself.
     #[error("no plan was shown feasible here")]
     NotShownFeasible,
 }
 
 impl Miss {
+    /// The miss for a value that its axis does not accept. `spanned` is whether it lies between the axis's ends.
+    #[inline(always)]
+    pub(in crate::runtime) fn of_value(axis: usize, is_nan: bool, spanned: bool) -> Self {
+        match (is_nan, spanned) {
+            (true, _) => Self::NotANumber { axis },
+            (_, true) => Self::BetweenValues { axis },
+            _ => Self::OutsideAxis { axis },
+        }
+    }
+
     /// A name that never changes, for logs and other programs: the variant's, in snake case.
     pub fn name(self) -> &'static str {
         match self {

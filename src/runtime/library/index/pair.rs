@@ -2,41 +2,39 @@
 
 use wide::{f64x2, u64x2};
 
-use super::{Quantizer, ROUND_TO_WHOLE};
+use crate::runtime::lookup::quantizer::{Quantizer, ROUND_TO_WHOLE};
 
-/// Takes the steps of [`Quantizer::accepts`] and [`Quantizer::cell`] on two axes at once.
+/// Takes the steps of [`Quantizer::holds`] and [`Quantizer::cell`] on two axes at once.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct QuantizerPair {
-    least: f64x2,
-    greatest: f64x2,
+pub(super) struct QuantizerPair {
+    min: f64x2,
+    max: f64x2,
     rounder: f64x2,
-    origin: f64x2,
     cells_per_unit: f64x2,
     last_cell: f64x2,
 }
 
 impl QuantizerPair {
-    pub(crate) fn new(pair: [Quantizer; 2]) -> Self {
+    pub(super) fn new(pair: [Quantizer; 2]) -> Self {
         let lanes = |field: fn(Quantizer) -> f64| f64x2::from_array(pair.map(field));
         Self {
-            least: lanes(|axis| axis.least),
-            greatest: lanes(|axis| axis.greatest),
+            min: lanes(|axis| axis.min),
+            max: lanes(|axis| axis.max),
             rounder: lanes(|axis| axis.rounder),
-            origin: lanes(|axis| axis.origin),
             cells_per_unit: lanes(|axis| axis.cells_per_unit),
             last_cell: lanes(|axis| axis.last_cell),
         }
     }
 
-    /// The two cells, unless an axis does not accept its value.
+    /// The two cells, unless an axis does not hold its value.
     #[inline(always)]
-    pub(crate) fn cells(&self, values: [f64; 2]) -> Option<[u16; 2]> {
+    pub(super) fn cells(&self, values: [f64; 2]) -> Option<[u16; 2]> {
         let values = f64x2::from_array(values);
         let rounded = values + self.rounder - self.rounder;
-        if !(values.simd_ge(self.least) & values.simd_le(self.greatest) & rounded.simd_eq(values)).all() {
+        if !(values.simd_ge(self.min) & values.simd_le(self.max) & rounded.simd_eq(values)).all() {
             return None;
         }
-        let position = ((values - self.origin) * self.cells_per_unit).fast_min(self.last_cell).fast_max(f64x2::ZERO);
+        let position = ((values - self.min) * self.cells_per_unit).fast_min(self.last_cell);
         // The nearest whole number is now in the low bits. Where that rounded up, the mask is -1 and takes it down.
         let nearest = position + ROUND_TO_WHOLE;
         let rounded_up = (nearest - ROUND_TO_WHOLE).simd_gt(position);
@@ -66,7 +64,7 @@ mod tests {
             let borders = (0..axis.cells()).map(|cell| axis.bounds_of_cells(cell as u16, cell as u16));
             let near = borders.flat_map(|(min, max)| [min.next_down(), min, min.midpoint(max), max, max.next_up()]);
             for value in near.chain([f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0]) {
-                let cell = quantizer.accepts(value).then(|| quantizer.cell(value));
+                let cell = quantizer.holds(value).then(|| quantizer.cell(value));
                 assert_eq!(pairs[0].cells([value, 5.0]), cell.map(|cell| [cell, 5]), "{axis:?} at {value}");
                 assert_eq!(pairs[1].cells([5.0, value]), cell.map(|cell| [5, cell]), "{axis:?} at {value}");
             }

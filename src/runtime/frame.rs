@@ -1,7 +1,5 @@
-//! The header of a blob or a saved portfolio: a magic number, then the version, the whole length and the checksum of
+//! The header of a blob, an image or a saved portfolio: a magic number, then the version, the whole length and the checksum of
 //! the body, each a little-endian `u32`.
-
-use alloc::{format, string::String, vec::Vec};
 
 const MAGIC_BYTES: usize = 8;
 const HEADER_BYTES: usize = MAGIC_BYTES + 3 * size_of::<u32>();
@@ -18,17 +16,18 @@ pub(crate) enum FrameError {
     OtherMagic,
     NewerFormat { found: u32 },
     CutShort { expected: usize, found: usize },
-    Corrupt(String),
+    Corrupt(&'static str),
 }
 
 impl Frame {
-    pub(crate) fn wrap(&self, body: &[u8]) -> Vec<u8> {
+    #[cfg(feature = "alloc")]
+    pub(crate) fn wrap(&self, body: &[u8]) -> alloc::vec::Vec<u8> {
         let fields = [self.version, (HEADER_BYTES + body.len()) as u32, crc32(body)].map(u32::to_le_bytes);
         [&self.magic, fields.as_flattened(), body].concat()
     }
 
-    /// The body, if it is whole and undamaged.
-    pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], FrameError> {
+    /// The version and the body, if that is whole and undamaged.
+    pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8]), FrameError> {
         if bytes.iter().zip(&self.magic).any(|(byte, magic)| byte != magic) {
             return Err(FrameError::OtherMagic);
         }
@@ -37,23 +36,22 @@ impl Frame {
         let fields = header[MAGIC_BYTES..].as_chunks().0;
         let [version, len, checksum] = [0, 1, 2].map(|field| u32::from_le_bytes(fields[field]));
         match version {
-            0 => Err(FrameError::Corrupt("its format version is 0".into())),
+            0 => Err(FrameError::Corrupt("its format version is 0")),
             found if found > self.version => Err(FrameError::NewerFormat { found }),
             _ if bytes.len() < len as usize => Err(cut_short(len as usize)),
-            _ if bytes.len() > len as usize => {
-                Err(FrameError::Corrupt(format!("it has {} bytes, and its header says {len}", bytes.len())))
-            }
-            _ if crc32(body) != checksum => Err(FrameError::Corrupt("its checksum does not match".into())),
-            _ => Ok(body),
+            _ if bytes.len() > len as usize => Err(FrameError::Corrupt("it is longer than its header says")),
+            _ if crc32(body) != checksum => Err(FrameError::Corrupt("its checksum does not match")),
+            _ => Ok((version, body)),
         }
     }
 }
 
 #[cfg(not(target_os = "none"))]
-use crc32fast::hash as crc32;
+pub(super) use crc32fast::hash as crc32;
 
-/// crc32fast's tables would take 16 KiB of a microcontroller's flash.
+/// crc32fast's tables would take 16 KiB of a microcontroller's flash, and this one takes 1 KiB.
 #[cfg(target_os = "none")]
-fn crc32(bytes: &[u8]) -> u32 {
-    crc::Crc::<u32, crc::NoTable>::new(&crc::CRC_32_ISO_HDLC).checksum(bytes)
+pub(super) fn crc32(bytes: &[u8]) -> u32 {
+    static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    CRC.checksum(bytes)
 }
