@@ -4,7 +4,7 @@
 mod support;
 
 use allocation_counter::measure;
-use planlib::{LoadError, PlanLibrary, Point};
+use planlib::{LibraryView, LoadError, PlanLibrary, Point};
 use std::{collections::BTreeMap, hint::black_box};
 
 use support::{random, reloaded, toy::Plan, toys};
@@ -23,9 +23,14 @@ fn lookups_allocate_nothing_whether_they_answer_or_miss() {
         let mut queries = random::queries(&library, &mut rng);
         queries.extend([f64::NAN, f64::INFINITY, 0.5, -1e18].map(|value| Point::from_elem(value, axis_count)));
         queries.extend([0, axis_count + 1].map(|count| Point::from_elem(0.0, count)));
+        let image = library.to_image().unwrap();
+        let names = library.space().names();
         let mut answers = 0;
         let heap = measure(|| {
+            let view = LibraryView::open(&image, domain.world, &names).unwrap();
             for query in &queries {
+                let _ = black_box(view.lookup_keeping(query, view.lookup(query).ok()));
+                let _ = black_box(library.lookup_any_over(query, |plan, min, _| domain.cost_at(plan, min)));
                 let cost = |plan: &usize| domain.cost_at(plan, query);
                 answers += usize::from(library.lookup(query).is_ok());
                 let _ = black_box((library.lookup_best(query, cost), library.lookup_any(query, cost)));

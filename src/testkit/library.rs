@@ -45,11 +45,13 @@ pub fn check_library<D: Domain<Plan: Debug>>(
         Law::LibraryMatchesDomain
             .require(*library.space() == space, || format!("it has {:?}, not {space:?}", library.space()))?;
         let blob = library.to_bytes().map_err(|error| Law::LibrarySurvivesSaving.broken(error))?;
-        let loaded = PlanLibrary::<D::Plan>::from_bytes(&blob, world, &space.names())
+        let loaded = PlanLibrary::<D::Plan>::load(&blob, world, &space)
             .map_err(|error| Law::LibrarySurvivesSaving.broken(error))?;
 
         let mut probes = Probes::new(&space, 0);
         let mut points = probes.corners();
+        let ends = space.past_f32_ends(&space.bounds());
+        points.extend(ends.iter().flat_map(|ends| [ends.min(), ends.max()]).map(Point::from_slice));
         points.extend(sweep(&space, SWEEP, probes.rng.random()).flatten());
         points.extend((0..AWKWARD_POINTS).map(|_| probes.awkward()));
         for (region, _) in library.regions() {

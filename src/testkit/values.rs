@@ -88,7 +88,8 @@ pub(super) fn proof_regions(space: &Space, from: &[f64], to: &[f64]) -> Vec<Regi
     });
     let (first, last) = cells.unzip();
     let mut pieces = Vec::new();
-    space.all_with_margins(&space.region(&CellBox { first, last }), &mut |piece| {
+    let region = space.region(&CellBox { first, last });
+    space.all_with_margins(&space.past_f32_ends(&region).unwrap_or(region), &mut |piece| {
         pieces.push(piece.clone());
         true
     });

@@ -1,6 +1,6 @@
 //! What must be true of any bytes that load, whoever wrote them.
 
-use planlib::{LoadError, Miss, PlanLibrary, PlanMap};
+use planlib::{ImageContents, LibraryView, LoadError, Miss, PlanLibrary, PlanMap, export_image};
 
 use super::route::Route;
 
@@ -8,6 +8,10 @@ use super::route::Route;
 pub fn load_and_use(blob: &[u8]) -> Result<PlanLibrary<Route>, LoadError> {
     let map = PlanMap::from_bytes(blob)?;
     use_map(&map);
+    if let Ok(image) = export_image(blob, ImageContents::AnswersOnly) {
+        let view = LibraryView::open(&image, map.world(), &map.space().names()).unwrap();
+        assert!(map.regions().all(|(region, answer)| view.lookup(region.min()) == answer));
+    }
     let library = PlanLibrary::from_bytes(blob, map.world(), &map.space().names())?;
     use_library(&library);
     Ok(library)

@@ -57,6 +57,10 @@ pub fn fields(blob: &[u8]) -> Vec<Field> {
         body.number(section, Kind::Length);
         body.bytes(section);
     }
+    body.bytes("plan lengths");
+    if body.number("array layout", Kind::Integer) == 1 {
+        body.fixed("array layout", Kind::Byte, 2);
+    }
     assert_eq!(body.position, blob.len(), "the blob does not follow docs/format.md");
     body.fields
 }

@@ -2,7 +2,10 @@
 //!
 //! Nothing here compares them with a fresh build, which is free to improve.
 
-use planlib::{Builder, Domain, FORMAT_VERSION, LoadError, PlanLibrary, Point, approx::Sss};
+use planlib::{
+    Axis, Builder, Domain, ExportError, FORMAT_VERSION, IMAGE_VERSION, ImageContents, LibraryView, LoadError, Miss,
+    PlanLibrary, Point, approx::Sss, export_image,
+};
 use std::{
     fmt::Write as _,
     fs::{self, File},
@@ -11,9 +14,10 @@ use std::{
 };
 
 use crate::{
-    parts::Parts,
+    parts::{Parts, encoded},
     route::Route,
     rover::{AXES, Rover, route},
+    support::toy::Toy,
 };
 
 pub fn path(name: &str) -> PathBuf {
@@ -28,6 +32,10 @@ pub fn load(blob: &[u8]) -> Result<PlanLibrary<Route>, LoadError> {
     PlanLibrary::from_bytes(blob, Rover.world(), &AXES)
 }
 
+pub fn image(version: u32) -> Vec<u8> {
+    fs::read(path(&format!("v{version}.image"))).unwrap()
+}
+
 fn recorded(version: u32) -> String {
     fs::read_to_string(path(&format!("v{version}.answers"))).unwrap()
 }
@@ -40,7 +48,9 @@ fn answers(library: &PlanLibrary<Route>, point: &Point) -> String {
     let kept: Vec<_> = kept.map(|&id| library[id].number).collect();
     let number = |route: &Route| route.number;
     let answer = library.lookup(point).map(number);
-    let best = library.lookup_best(point, |route| Rover.cost(route, point)).map(number);
+    // What is recorded is the cheapest plan of the whole list, and `NoPlanKnown` if none of them is feasible.
+    let best = library.lookup_best_over(point, |route, _, _| Rover.cost(route, point)).map(|id| library[id].number);
+    let best = best.map_err(|miss| if miss == Miss::NotShownFeasible { Miss::NoPlanKnown } else { miss });
     format!("{answer:?}; best {best:?}; lists {numbers:?}; keeps {kept:?}")
 }
 
@@ -65,6 +75,64 @@ fn the_blob_of_each_version_gives_its_recorded_answers() {
             assert_eq!(answers(&library, &point), expected, "version {version} at {point:?}");
             assert!(library.lookup(&point).ok().is_none_or(|route| Rover.cost(route, &point).is_some()));
         }
+    }
+}
+
+/// The first image was exported from the blob of format 2.
+#[test]
+fn the_image_of_each_version_gives_the_answers_and_plans_of_its_blob() {
+    let library = load(&blob(2)).unwrap();
+    for version in 1..=IMAGE_VERSION {
+        let image = image(version);
+        let view = LibraryView::open(&image, Rover.world(), &AXES).unwrap();
+        for point in points_to_record(&library) {
+            let single: Vec<_> = point.iter().map(|&value| value as f32).collect();
+            assert_eq!(
+                (view.lookup(&point), view.lookup(&single)),
+                (library.lookup_id(&point), library.lookup_id(&single))
+            );
+            assert!(
+                view.short_list(&point).into_iter().flatten().eq(library
+                    .map()
+                    .short_list(&point)
+                    .into_iter()
+                    .flatten())
+            );
+        }
+        for (index, plan) in library.plans().iter().enumerate() {
+            assert_eq!(view.plan_bytes(view.plan_id(index).unwrap()), Some(&*encoded(plan)));
+        }
+    }
+}
+
+#[test]
+fn a_blob_of_format_1_is_exported_through_its_plan_type() {
+    assert_eq!(export_image(&blob(1), ImageContents::ShortLists), Err(ExportError::NeedsPlanType));
+    let library = load(&blob(1)).unwrap();
+    let image = library.to_image().unwrap();
+    assert_eq!(export_image(&library.to_bytes().unwrap(), ImageContents::ShortLists).unwrap(), image);
+    let view = LibraryView::open(&image, Rover.world(), &AXES).unwrap();
+    assert!(points_to_record(&library).iter().all(|point| view.lookup(point) == library.lookup_id(point)));
+}
+
+/// What the rover lacks: plans that are arrays, and one that holds up to an end but not to that end as an `f32`.
+fn ramp() -> Toy<Vec<i16>> {
+    let reach = |plan: &Vec<i16>| f64::from(plan[0]) / 1000.0;
+    let cost = move |plan: &Vec<i16>, at: &[f64]| (at[0] <= reach(plan)).then_some(reach(plan));
+    Toy::new([Axis::real("slope", 0.0..=0.1, 10)], [vec![100, -300], vec![200]], cost)
+        .holding(move |plan, region| region.max()[0] <= reach(plan))
+}
+
+#[test]
+fn the_ramp_keeps_its_arrays_and_its_answer_past_the_end() {
+    let [blob, image] = ["ramp.plans", "ramp.image"].map(|name| fs::read(path(name)).unwrap());
+    let library = PlanLibrary::<Vec<i16>>::load(&blob, ramp().world, &ramp().space).unwrap();
+    assert_eq!([library.lookup(&[0.1]), library.lookup(&[0.1_f32])], [Ok(&vec![100, -300]), Ok(&vec![200])]);
+    for image in [image, export_image(&blob, ImageContents::AnswersOnly).unwrap()] {
+        let view = LibraryView::open(&image, ramp().world, &["slope"]).unwrap();
+        let ids = [view.lookup(&[0.1]), view.lookup(&[0.1_f32]), view.lookup(&[f64::from(0.1_f32)])];
+        let arrays = ids.map(|id| view.plan_array(id.unwrap()).unwrap().numbers::<i16>().unwrap());
+        assert_eq!(arrays, [&[100, -300][..], &[200], &[200]]);
     }
 }
 
@@ -114,4 +182,8 @@ fn write_the_blob_of_a_new_version() {
     }
     create(&format!("v{FORMAT_VERSION}.plans"), &library.to_bytes().unwrap());
     create(&format!("v{FORMAT_VERSION}.answers"), text.as_bytes());
+    let ramp = ramp().builder().build().unwrap().library;
+    create("ramp.plans", &ramp.to_bytes().unwrap());
+    create("ramp.image", &ramp.to_image_of(ImageContents::AnswersOnly).unwrap());
+    create("v1.image", &library.to_image().unwrap());
 }

@@ -21,6 +21,8 @@ pub struct Parts {
     audit: Option<Audit>,
     pub short_lists: Section,
     pub plans: Section,
+    plan_lengths: Vec<u8>,
+    array_layout: Option<[u8; 2]>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -41,7 +43,7 @@ impl Section {
 }
 
 impl Parts {
-    /// The parts of a blob that `PlanMap` opens.
+    /// The parts of a blob of the newest format that `PlanMap` opens.
     pub fn of(blob: &[u8]) -> Self {
         bincode::serde::decode_from_slice(blob, standard()).unwrap().0
     }

@@ -1,6 +1,6 @@
 //! An answer is feasible at every true value within the margin of the reading, and little more is given up.
 
-use planlib::{Axis, AxisFault, BuildError, SpaceError};
+use planlib::{Axis, AxisFault, BuildError, LibraryView, SpaceError};
 
 use crate::support::{
     refusal, reloaded,
@@ -69,6 +69,56 @@ fn a_kept_plan_has_its_margin_too() {
         }
     }
     assert!(kept_others > 0);
+}
+
+/// The shortest way over a bridge that bears the load, which is weighed to within half a tonne.
+fn bridges() -> Toy<f64> {
+    let cost = |&limit: &f64, at: &[f64]| (at[0] <= limit).then_some(limit);
+    Toy::new([Axis::real("t", 0.0..=40.0, 16).with_margin(0.5)], [3.5, 7.5, 12.0, 38.0], cost)
+        .holding(|&limit, region| region.max()[0] <= limit)
+}
+
+#[test]
+fn every_way_to_get_a_plan_keeps_the_margin() {
+    let toy = bridges();
+    for (builder, is_proven) in [(toy.builder(), true), (toy.builder().checked_at_run_time(), false)] {
+        let library = reloaded(&builder.build().unwrap().library);
+        let image = library.to_image().unwrap();
+        let view = LibraryView::open(&image, toy.world, &["t"]).unwrap();
+        for reading in (0..=400).map(|step| [f64::from(step) / 10.0 * 0.999]) {
+            let cost = |plan: &f64| toy.cost_at(plan, &reading);
+            let over = |plan: &f64, _: &[f64], max: &[f64]| toy.cost_at(plan, max);
+            let alike = |a: &f64, b: &f64| f64::from(a == b);
+            let mut plans = vec![library.lookup_best(&reading, cost), library.lookup_any(&reading, cost)];
+            assert!(plans.iter().all(|plan| plan.is_ok() == (is_proven && reading[0] < 35.0)), "at {reading:?}");
+            let ids = [
+                library.lookup_best_over(&reading, over),
+                view.lookup_best(&reading, |id| cost(&library[id])),
+                view.lookup_any(&reading, |id| cost(&library[id])),
+            ];
+            plans.extend(ids.map(|id| id.map(|id| &library[id])));
+            let lists =
+                [library.alternatives(&reading, 4, cost, alike), library.alternatives_over(&reading, 4, over, alike)];
+            for &limit in plans.into_iter().flatten().chain(lists.into_iter().flatten().flatten()) {
+                assert!(reading[0] + 0.5 <= limit, "{limit} at {reading:?}");
+            }
+            let best = library.lookup_any_over(&reading, over).map(|id| library[id]);
+            assert_eq!(best.ok(), toy.solve(&[reading[0] + 0.5]), "at {reading:?}");
+        }
+    }
+}
+
+#[test]
+fn the_box_of_a_check_wraps_and_comes_in_pieces_across_the_seam() {
+    let library = shut_between(0.0, 1.0, 4.0).builder().build().unwrap().library;
+    let mut boxes = Vec::new();
+    let found = library.lookup_any_over(&[179.0 + 720.0, 7.75], |&plan, min, max| {
+        boxes.extend((plan == 1).then(|| [min[0], max[0], min[1], max[1]].map(|end| end as f32)));
+        // The second piece makes plan 0 the dearer.
+        Some(if plan == 0 && min[0] < 0.0 { 2.0 } else { plan.into() })
+    });
+    assert_eq!(found.map(|id| library[id]), Ok(1));
+    assert_eq!(boxes, [[175.0, 180.0, 7.25, 8.25], [-180.0, -177.0, 7.25, 8.25]]);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! A blob loads whole and right, or is refused with the cause.
 
-use planlib::{Axis, FORMAT_VERSION, LoadError, PlanLibrary, WorldId};
+use planlib::{Axis, FORMAT_VERSION, LoadError, PlanId, PlanLibrary, PlanMap, Space, WorldId};
 
-use crate::support::{assert_mentions, toy::Toy, toys};
+use crate::support::{assert_mentions, reloaded, toy::Toy, toys};
 
 type Depots = PlanLibrary<(i64, i64)>;
 
@@ -76,7 +76,7 @@ fn another_world_is_refused_with_both_ids() {
 #[test]
 fn a_rebuild_with_x_and_y_swapped_is_refused() {
     let mut domain = toys::depots(12);
-    domain.space = planlib::Space::new([Axis::int("y", 0..=11), Axis::int("x", 0..=11)]);
+    domain.space = Space::new([Axis::int("y", 0..=11), Axis::int("x", 0..=11)]);
     let [expected, found] = [["x", "y"], ["y", "x"]].map(|names| names.map(String::from).to_vec());
     assert_eq!(refused(&blob(&domain), domain.world), LoadError::OtherAxes { expected, found });
 }
@@ -86,6 +86,46 @@ fn missing_extra_and_misspelt_axes_are_refused() {
     let (bytes, world) = depots();
     for axes in [&[][..], &["x"], &["x", "y", "z"], &["x", "Y"], &["xy", ""]] {
         assert!(matches!(Depots::from_bytes(&bytes, world, axes), Err(LoadError::OtherAxes { .. })), "{axes:?}");
+    }
+}
+
+#[test]
+fn a_load_with_the_space_refuses_any_change_to_it() {
+    let axes = [Axis::choice("load", ["empty", "full"]), Axis::real("t", 0.0..=40.0, 80), Axis::int("n", 0..=3)];
+    let toy = Toy::new(axes.clone(), [1u8], |_, _| Some(1.0)).holding(|_, _| true);
+    let bytes = toy.builder().build().unwrap().library.to_bytes().unwrap();
+    let load = |space: &Space| PlanLibrary::<u8>::load(&bytes, toy.world, space).map(drop);
+    assert_eq!(load(&toy.space), Ok(()));
+    for (index, axis, words) in [
+        (0, Axis::choice("load", ["full", "empty"]), r#""load" has "empty" as label 0, not "full""#),
+        (0, Axis::choice("load", ["empty", "full", "over"]), "has 2 labels, not 3"),
+        (1, Axis::real("t", 0.0..=44.0, 80), "max: 44.0"),
+        (1, Axis::real("t", 0.0..=40.0, 81), "cells: 81"),
+        (1, Axis::periodic("t", 0.0..=40.0, 80), "not Periodic"),
+        (1, axes[1].clone().with_margin(0.5), "a margin of 0, not 0.5"),
+        (2, Axis::int("n", 1..=4), "min: 1"),
+        (2, Axis::int("m", 0..=3), "other axes"),
+    ] {
+        let mut changed = axes.clone();
+        changed[index] = axis;
+        assert_mentions(load(&Space::new(changed)).unwrap_err(), &[words]);
+    }
+}
+
+#[test]
+fn an_id_survives_saving_and_names_no_plan_of_another_library() {
+    let build = |plans: Vec<u32>| toys::one_plan_a_point(plans).builder().hysteresis(2.0).build().unwrap().library;
+    let old = build(vec![10, 11, 12]);
+    let ids = [0, 1, 2].map(|x| old.lookup_id(&[x]).unwrap());
+    let loaded = reloaded(&old);
+    assert_eq!(ids.map(|id| loaded.plan(PlanId::from_bits(id.to_bits()))), [Some(&10), Some(&11), Some(&12)]);
+    assert_eq!(loaded.lookup_keeping(&[0], Some(ids[1])), Ok(ids[1]));
+    assert_eq!(PlanMap::from_bytes(&old.to_bytes().unwrap()).unwrap().lookup(&[2]), Ok(ids[2]));
+    for new in [build(vec![20, 21, 22]), build(vec![12, 11, 10]), build(vec![10])] {
+        for id in ids {
+            assert_eq!(new.plan(id), None);
+            assert_eq!(new.lookup_keeping(&[0], Some(id)), new.lookup_id(&[0]));
+        }
     }
 }
 

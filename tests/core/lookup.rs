@@ -31,8 +31,10 @@ fn assert_agrees(domain: &Toy<usize>, built: &PlanLibrary<usize>, seed: u64) -> 
     };
     let is_whole =
         |query: &Point| axes.iter().zip(query).all(|(axis, v)| axis.value_count().is_none() || v.fract() == 0.0);
+    // No region holds an end that `f32` has rounded outwards.
+    let is_plain = |query: &Point| !wraps(query) && (bounds.contains(query) || !built.space().contains(query));
     let (queries, between): (Vec<_>, Vec<_>) =
-        random::queries(built, &mut random::rng(seed)).into_iter().filter(|query| !wraps(query)).partition(is_whole);
+        random::queries(built, &mut random::rng(seed)).into_iter().filter(is_plain).partition(is_whole);
 
     let loaded = reloaded(built);
     let regions: Vec<_> = built.regions().collect();

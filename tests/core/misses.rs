@@ -2,7 +2,7 @@
 
 use planlib::{Axis, Miss, PlanLibrary};
 
-use crate::support::{random, toy::Toy, toys};
+use crate::support::{random, reloaded, toy::Toy, toys};
 
 fn answering_everywhere(axes: impl IntoIterator<Item = Axis>) -> PlanLibrary<usize> {
     random::library(&Toy::new(axes, [1], |_, _| Some(1.0)).holding(|_, _| true), 16)
@@ -87,10 +87,28 @@ fn ends_that_arrive_as_f32_are_inside() {
         let library = answering_everywhere([Axis::real("x", min..=max, 100)]);
         for end in [min, max] {
             assert_eq!(library.lookup(&[end as f32]), Ok(&1), "{end}");
-            assert!(library.regions().any(|(region, _)| region.contains(&[f64::from(end as f32)])), "{end}");
         }
         for outside in [(min as f32).next_down(), (max as f32).next_up()] {
             assert_misses(&library, &[outside.into()], Miss::OutsideAxis { axis: 0 });
+        }
+    }
+}
+
+#[test]
+fn a_plan_that_holds_just_up_to_an_end_answers_up_to_it_and_no_farther() {
+    // Both ends round outwards as `f32`.
+    for (plans, past_end) in [(vec![0.1, 0.2], Ok(&0.2)), (vec![0.1], Err(Miss::NotShownFeasible))] {
+        let cost = |&reach: &f64, at: &[f64]| (at[0].abs() <= reach).then_some(reach);
+        let toy = Toy::new([Axis::real("x", -0.1..=0.1, 10)], plans.clone(), cost)
+            .holding(|&reach, region| -reach <= region.min()[0] && region.max()[0] <= reach);
+        let wide_at_zero = |at: &planlib::Point| if at[0] > 0.0 { plans.last().copied() } else { toy.solve(at) };
+        let library = reloaded(&planlib::Builder::new(&toy, wide_at_zero).solver_calls(10).build().unwrap().library);
+        for sign in [-1.0, 1.0] {
+            assert_eq!([library.lookup(&[sign * 0.095]), library.lookup(&[sign * 0.1])], [Ok(&0.1); 2]);
+            let end = [(sign * 0.1) as f32];
+            assert_eq!(library.lookup(&end), past_end);
+            let kept = library.lookup_keeping(&end, library.lookup_id(&[0.0]).ok());
+            assert_eq!(kept.map(|id| &library[id]), past_end);
         }
     }
 }
@@ -104,10 +122,10 @@ fn no_plan_known_differs_from_not_shown_feasible() {
     assert_eq!(library.lookup(&[70.0]), Ok(&80));
     assert_eq!(library.lookup(&[77.0]), Err(Miss::NotShownFeasible));
     assert_eq!(library.lookup(&[150.0]), Err(Miss::NoPlanKnown));
-    assert_eq!([best(77.0), best(90.0), best(150.0)], [Ok(&80), Err(Miss::NoPlanKnown), Err(Miss::NoPlanKnown)]);
+    assert_eq!([best(77.0), best(90.0), best(150.0)], [Ok(&80), Err(Miss::NotShownFeasible), Err(Miss::NoPlanKnown)]);
 }
 
 #[test]
 fn lookup_best_takes_a_nan_cost_for_infeasible() {
-    assert_eq!(lift().lookup_best(&[1; 5], |_| Some(f64::NAN)), Err(Miss::NoPlanKnown));
+    assert_eq!(lift().lookup_best(&[1; 5], |_| Some(f64::NAN)), Err(Miss::NotShownFeasible));
 }

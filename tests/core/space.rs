@@ -11,7 +11,7 @@ fn cells_follow_each_other_without_gap_or_overlap() {
         let (min, max) = axis.range().into_inner();
         let last = (axis.cells() - 1) as u16;
         let (least, greatest) = axis.bounds_of_cells(0, last);
-        assert!(least <= min && max <= greatest, "{axis:?}");
+        assert_eq!((least, greatest), (min, max), "{axis:?}");
         for cell in (0..last).step_by(1 + usize::from(last) / 200) {
             let (start, end) = axis.bounds_of_cells(cell, cell);
             let next = axis.bounds_of_cells(cell + 1, last).0;
