@@ -13,7 +13,7 @@ mod route;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use parts::{Parts, Section, sealed};
 use planlib::{
-    Axis, PlanMap, Space,
+    Axis, FORMAT_VERSION, PlanMap, Space,
     limits::MAX_AXES,
     rand::{RngExt, SeedableRng},
     rand_chacha::ChaCha8Rng,
@@ -35,7 +35,7 @@ fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
 
 fn mutated_inside(blob: &[u8], rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     let mutation = rng.random_range(0..10);
-    if mutation >= 6 || PlanMap::from_bytes(blob).is_err() {
+    if mutation >= 6 || PlanMap::from_bytes(blob).is_err() || u32::from(blob[8]) != FORMAT_VERSION {
         return None;
     }
     let mut parts = Parts::of(blob);
