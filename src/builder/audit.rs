@@ -1,9 +1,13 @@
 //! Measures a finished library against the solver, at random points.
 
 use statrs::function::beta::inv_beta_reg;
+use std::mem;
 
-use super::loss::Loss;
-use crate::{Audit, Outcome, Rate};
+use super::{Builder, loss::Loss, setup::Setup};
+use crate::{
+    Audit, BuildError, Domain, Outcome, PlanLibrary, Rate, SolverError, Stage,
+    sampler::{Log, Supervisor},
+};
 
 /// The confidence of an audit's bounds.
 const CONFIDENCE: f64 = 0.95;
@@ -11,8 +15,34 @@ const CONFIDENCE: f64 = 0.95;
 /// The most bytes that an audit adds to a blob.
 pub(super) const AUDIT_BYTES: usize = 64;
 
+impl<D: Domain> Builder<'_, D> {
+    /// Adds its calls to the `log`. It gives `None` if it makes none.
+    pub(super) fn audit_library(
+        &self,
+        setup: &Setup<'_>,
+        library: &PlanLibrary<D::Plan>,
+        calls: &mut Supervisor<'_, '_, D>,
+        log: &mut Log,
+    ) -> Result<Option<Audit>, BuildError> {
+        let points = &setup.audit_points;
+        if points.is_empty() {
+            return Ok(None);
+        }
+        (calls.stop, calls.keeps_hurried_plans) = (setup.clock.audit_stop(), false);
+        calls.monitor.enter(Stage::Auditing, points.len());
+        let mut sampler = self.sampler(setup, calls, setup.budget, mem::take(log));
+        let outcomes = sampler.solve(points)?;
+        *log = sampler.log;
+        // Calls past the first that was stopped would favour the instances that are quick to solve.
+        let ran = |outcome: &Outcome| !matches!(outcome, Outcome::NotCalled | Outcome::Failed(SolverError::Cancelled));
+        let answers = points.iter().map(|point| self.answered_cost(library, point));
+        let mut trials = outcomes.into_iter().take_while(ran).zip(answers).peekable();
+        Ok(trials.peek().is_some().then(|| summarize(trials, self.audit_loss)))
+    }
+}
+
 /// Sums up what the solver said at each point, beside the cost of the library's answer there.
-pub(super) fn summarize(trials: impl Iterator<Item = (Outcome, Option<f64>)>, loss_threshold: f64) -> Audit {
+fn summarize(trials: impl Iterator<Item = (Outcome, Option<f64>)>, loss_threshold: f64) -> Audit {
     let beside_reference = |(outcome, answered): (Outcome, Option<f64>)| match outcome {
         Outcome::Solved { cost, .. } => Some((answered.map_or(cost, |answered| answered.min(cost)), answered)),
         // An answer is a plan even where the solver found none.

@@ -9,13 +9,14 @@ impl<'a, D: Domain> Builder<'a, D> {
     /// Writes each solver result to this file before it is used, and takes from it what earlier builds found.
     ///
     /// A result from the journal counts against the budget like a call, so a resumed build gives the same bytes as
-    /// one left alone. A journal cannot tell solvers apart: give each its own.
+    /// one left alone. Under other settings, the journal's points are used before new ones are bought, and all its
+    /// plans join the pool. Solvers are told apart by [`Solver::name`](crate::Solver::name).
     pub fn journal(self, path: impl Into<PathBuf>) -> Self {
         Self { journal: Some(path.into()), ..self }
     }
 
-    /// Calls the solver again where the journal holds a crash, a time-out, a plan that `cost` rejects or another
-    /// failure.
+    /// Calls the solver again wherever the journal has no plan: after "no plan exists", a crash, a time-out, a plan
+    /// that `cost` rejects or another failure.
     pub fn retry_failures(self) -> Self {
         Self { retries_failures: true, ..self }
     }
@@ -44,8 +45,8 @@ impl<'a, D: Domain> Builder<'a, D> {
 
     /// The build fails as soon as its first `calls` solver calls have all failed. The default is 10.
     ///
-    /// Later on, as many calls in a row that are lost or find the solver unavailable
-    /// [end the sampling](crate::SamplingEnd::SolverUnavailable).
+    /// It also fails if its last calls all do, at least as many and too many for chance. As many calls in a row that
+    /// are lost or find the solver unavailable [end the sampling](crate::SamplingEnd::SolverUnavailable).
     pub fn give_up_after(self, calls: usize) -> Self {
         Self { give_up_after: calls, ..self }
     }

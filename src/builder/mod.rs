@@ -8,6 +8,7 @@ mod compiling;
 mod long_builds;
 pub(crate) mod loss;
 mod report;
+mod sampling;
 mod setup;
 mod weighting;
 

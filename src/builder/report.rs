@@ -31,8 +31,13 @@ pub struct Report {
     pub unsolvable_calls: usize,
     /// Calls that failed.
     pub failed_calls: usize,
+    /// The time in the solver, summed over its calls.
+    pub solver_time: Duration,
     /// Calls that the journal answered.
     pub replayed_calls: usize,
+    /// Distinct plans that the journal added to the pool beside those: another solver's, from another space, or past
+    /// the budget.
+    pub journal_plans: usize,
     /// Bytes of the journal that were torn or damaged. The results that they held were not used.
     pub journal_damage: usize,
     /// Distinct plans that a warm start put into the pool.
@@ -148,6 +153,9 @@ impl fmt::Display for Report {
         }
         if self.replayed_calls > 0 {
             writeln!(f, "journal       answered {} of the calls", self.replayed_calls)?;
+        }
+        if self.journal_plans > 0 {
+            writeln!(f, "journal       added {} plans of other solvers, spaces or budgets", self.journal_plans)?;
         }
         if self.journal_damage > 0 {
             writeln!(f, "journal       had {} torn or damaged bytes", self.journal_damage)?;

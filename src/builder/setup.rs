@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::{Budget, Builder, clock::Clock};
 use crate::{
     BuildError, Domain, Point, Space, WorldId,
-    sampler::{Focus, Threads},
+    sampler::{Focus, Threads, check_plan_type},
 };
 
 pub(super) struct Setup<'a> {
@@ -27,6 +27,7 @@ impl<D: Domain> Builder<'_, D> {
             return Err(BuildError::World);
         }
         self.check_settings()?;
+        check_plan_type::<D::Plan>()?;
         let budget = self.budget.calls(&space)?;
         BuildError::require(self.audit_calls < budget, "audit", &format!("fewer calls than the budget of {budget}"))?;
         let threads = Threads::new(self.threads)?;

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::{BuildError, DomainPlans, Outcome, Plans, Threads, random::seed_for};
+use super::{BuildError, DomainPlans, Outcome, Plans, Threads, random::seed_at};
 use crate::{Call, Domain, Point, Solver, SolverError, solver::panic_message};
 
 /// What a solver returns.
@@ -14,6 +14,10 @@ pub(crate) trait Calls: Sync {
     fn plans_mut(&mut self) -> &mut dyn Plans;
     /// Calls the solver at each point. Plans enter the pool in the order of the points.
     fn solve(&mut self, points: &[Point], threads: &Threads) -> Result<Vec<Outcome>, BuildError>;
+    /// The batch, with any points that a journal has paid for and that are still `wanted`.
+    fn widen(&mut self, batch: Vec<Point>, _wanted: &dyn Fn(&[f64]) -> bool) -> Result<Vec<Point>, BuildError> {
+        Ok(batch)
+    }
     /// Whether a time limit, a cancellation or an outage has ended the calls.
     fn is_stopped(&self) -> bool {
         false
@@ -31,10 +35,6 @@ pub(crate) struct SolverCalls<'a, D: Domain> {
 }
 
 impl<D: Domain> SolverCalls<'_, D> {
-    pub(super) fn seed_at(&self, point: &[f64]) -> u64 {
-        seed_for(self.seed, point.iter().map(|value| value.to_bits()))
-    }
-
     /// One call. A panic is a failure like any other, but a solver that cannot start is the build's.
     pub(super) fn call(&self, instance: &D::Instance, call: &Call) -> Result<Answer<D::Plan>, BuildError> {
         match catch_unwind(AssertUnwindSafe(|| self.solver.solve(instance, call))) {
@@ -84,7 +84,7 @@ impl<D: Domain> Calls for SolverCalls<'_, D> {
 
     fn solve(&mut self, points: &[Point], threads: &Threads) -> Result<Vec<Outcome>, BuildError> {
         let ask = |this: &Self, index: usize, instance: &D::Instance| {
-            this.call(instance, &Call::new(this.seed_at(&points[index]))).map(Some)
+            this.call(instance, &Call::new(seed_at(this.seed, &points[index]))).map(Some)
         };
         self.solve_by(points, threads, || (), ask)
     }

@@ -1,15 +1,27 @@
 //! What a plan must pass before it enters the pool.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use super::{BuildError, DomainPlans, interner::Stored};
 use crate::{Domain, Point};
 
-/// `normalize` and serde may move a cost by this share, since they may reorder its sums.
-pub(crate) const REORDERING: f64 = 1e-9;
+/// A plan's cost may move by this share from one call to the next, as when a sum of `f32` is taken in another order.
+pub(crate) const REORDERING: f64 = 1e-6;
+
+pub(crate) fn is_no_dearer(cost: f64, than: f64) -> bool {
+    cost <= than + REORDERING * than.abs().max(1.0)
+}
 
 /// A plan that is ready to enter the pool, with its cost at the point that it was made for.
 pub(crate) type Checked<P> = (Stored<P>, f64, Point);
 
 impl<D: Domain> DomainPlans<'_, D> {
+    /// The cost of a plan that may make no sense in this space. One that `cost` chokes on is infeasible.
+    pub(super) fn screen(&self, plan: &D::Plan, point: &[f64]) -> Option<f64> {
+        let instance = self.domain.instance(point);
+        catch_unwind(AssertUnwindSafe(|| self.raw_cost(plan, &instance))).ok()?.filter(|cost| cost.is_finite())
+    }
+
     /// Normalises a plan and sends it through its bytes, unless it costs `limit` or more at the instance.
     pub(super) fn check(
         &self,
@@ -19,15 +31,14 @@ impl<D: Domain> DomainPlans<'_, D> {
         limit: f64,
     ) -> Result<Option<Checked<D::Plan>>, BuildError> {
         let Some(before) = self.cost(&plan, instance, point).filter(|&cost| cost < limit) else { return Ok(None) };
-        let kept = |cost: &f64| *cost <= before + REORDERING * before.abs().max(1.0);
         let normal = self.domain.normalize(plan);
         let stored = Stored::new(&normal).map_err(|cause| BuildError::PlanDoesNotSurvive(cause.to_string()))?;
         let after = self.cost(&normal, instance, point);
-        if !after.as_ref().is_some_and(kept) {
+        let Some(after) = after.filter(|&after| is_no_dearer(after, before)) else {
             return Err(BuildError::NormalizeChangedCost { point: point.to_vec(), before, after });
-        }
+        };
         match self.cost(&stored.plan, instance, point) {
-            Some(cost) if Some(cost) == after => Ok(Some((stored, cost, point.into()))),
+            Some(cost) if is_no_dearer(cost, after) && is_no_dearer(after, cost) => Ok(Some((stored, cost, point.into()))),
             _ => Err(BuildError::PlanDoesNotSurvive(
                 "it comes back with another cost; is a field skipped, or is `cost` not repeatable?".into(),
             )),

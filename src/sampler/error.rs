@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{JournalError, ProofError};
 use crate::{LoadError, SaveError, SolverError, SpaceError};
@@ -61,6 +61,39 @@ pub enum BuildError {
         /// The first failure.
         first: SolverError,
     },
+    /// The solver answered at first, and then failed until the end, too often for chance.
+    #[error(
+        "the solver stopped working: its last {calls} calls all failed; first, {first}. Mend it, or raise \
+         give_up_after if those instances are just hard"
+    )]
+    SolverStoppedWorking {
+        /// How many calls in a row failed.
+        calls: usize,
+        /// The first of those failures.
+        first: SolverError,
+    },
+    /// A cap or the time limit left no room for what another setting asks.
+    #[error("{limit} ended the build before {unmet}")]
+    LimitReached {
+        /// The limit, as its method is spelled.
+        limit: &'static str,
+        /// What was not achieved.
+        unmet: String,
+    },
+    /// The domain, the approximator or a listener panicked. A solver's panic only fails its call.
+    #[error("the domain, the approximator or a listener panicked: {message}")]
+    Panicked {
+        /// The panic's message.
+        message: String,
+    },
+    /// A build that was given no journal failed after it had found plans, and wrote one.
+    #[error("{reason}{}", kept_in(journal))]
+    Unfinished {
+        /// Why it failed.
+        reason: Box<BuildError>,
+        /// See [`BuildError::journal`].
+        journal: PathBuf,
+    },
     /// The time limit or a cancellation came before the first plan.
     #[error("the build was cancelled or ran out of time before it had a plan")]
     StoppedWithoutPlans,
@@ -97,14 +130,16 @@ pub enum BuildError {
     #[error(
         "plans were shown feasible over {:.1}% of what they could serve, and min_coverage asks for {:.1}%; implement \
          or tighten Domain::holds_over, use more cells or regions, lower min_coverage, or build with \
-         checked_at_run_time() and call lookup_best",
-        100.0 * shown, 100.0 * required
+         checked_at_run_time() and call lookup_best{}",
+        100.0 * shown, 100.0 * required, journal.as_deref().map(kept_in).unwrap_or_default()
     )]
     TooLittleShown {
         /// The share shown.
         shown: f64,
         /// The share asked for.
         required: f64,
+        /// See [`BuildError::journal`].
+        journal: Option<PathBuf>,
     },
     /// The system refused to start the build's threads.
     #[error("cannot start the build's threads: {0}")]
@@ -117,7 +152,36 @@ pub enum BuildError {
     Load(#[from] LoadError),
 }
 
+fn kept_in(journal: &Path) -> String {
+    format!(". The solver's work is kept: give {} as the next build's journal", journal.display())
+}
+
 impl BuildError {
+    /// The file in the temporary directory to which a build without a [journal](crate::Builder::journal) wrote the
+    /// solver's work, if it had found a plan. A build that is given it repeats no call. It is yours to delete.
+    pub fn journal(&self) -> Option<&Path> {
+        match self {
+            Self::Unfinished { journal, .. } => Some(journal),
+            Self::TooLittleShown { journal, .. } => journal.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The error within [`Unfinished`](Self::Unfinished), or else this one.
+    pub fn reason(&self) -> &Self {
+        if let Self::Unfinished { reason, .. } = self { reason } else { self }
+    }
+
+    pub(super) fn with_journal(self, journal: PathBuf) -> Self {
+        match self {
+            // Programs match on this one, to try again with other settings.
+            Self::TooLittleShown { shown, required, .. } => {
+                Self::TooLittleShown { shown, required, journal: Some(journal) }
+            }
+            reason => Self::Unfinished { reason: reason.into(), journal },
+        }
+    }
+
     /// `Ok` if `holds`, and otherwise an error that says the setting `name` must be as `rule` says.
     pub fn require(holds: bool, name: &'static str, rule: &str) -> Result<(), Self> {
         if holds { Ok(()) } else { Err(Self::Setting { name, problem: format!("must be {rule}") }) }

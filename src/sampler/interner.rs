@@ -6,6 +6,11 @@ use std::collections::HashMap;
 use crate::PlanId;
 use crate::runtime::encoding::{EncodingError, decode, encode, shape_digest};
 
+pub(super) const UNORDERED: &str =
+    "equal plans give different bytes; use BTreeMap and BTreeSet in place of HashMap and HashSet";
+const SKIPPING: &str = "it is not read as it was written; fields and variants are stored by their place, so remove any \
+    skip_serializing_if, and put variants with #[serde(skip)] last";
+
 /// A plan as a loaded library will hold it, with the bytes that identify it.
 pub(crate) struct Stored<P> {
     pub(crate) plan: P,
@@ -17,12 +22,21 @@ impl<P: Serialize + DeserializeOwned> Stored<P> {
     pub(crate) fn new(original: &P) -> Result<Self, EncodingError> {
         // A library stores a list of plans, which is one level of nesting more.
         let bytes = encode(&[original])?;
-        let [plan]: [P; 1] = decode(&bytes)?;
-        if encode(&plan)? != bytes || shape_digest(&plan)? != shape_digest(original)? {
-            let cause = "it comes back with other bytes; use BTreeMap and BTreeSet in place of HashMap and HashSet";
-            return Err(EncodingError::Refused(cause.into()));
+        let plan = read_back(original, &bytes)?;
+        if encode(&plan)? != bytes {
+            return Err(EncodingError::Refused(UNORDERED.into()));
         }
         Ok(Self { plan, bytes })
+    }
+}
+
+/// Decodes a list of one plan, which must have the shape of the `original`.
+pub(super) fn read_back<P: Serialize + DeserializeOwned>(original: &P, bytes: &[u8]) -> Result<P, EncodingError> {
+    use EncodingError::{CutShort, InvalidValue, LeftOver, Refused, TooLong};
+    match decode::<[P; 1]>(bytes) {
+        Ok([plan]) if shape_digest(&plan)? == shape_digest(original)? => Ok(plan),
+        Ok(_) | Err(CutShort | LeftOver(_) | InvalidValue | TooLong) => Err(Refused(SKIPPING.into())),
+        Err(other) => Err(other),
     }
 }
 

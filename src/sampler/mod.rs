@@ -8,12 +8,14 @@ mod focus;
 pub(crate) mod interner;
 mod journal;
 pub(crate) mod oracle;
+mod plan_type;
 mod plans;
 mod pool;
 mod progress;
 mod proof_error;
 pub(crate) mod random;
 mod sample;
+mod streak;
 mod supervisor;
 pub(crate) mod surrogate;
 mod threads;
@@ -28,11 +30,13 @@ use std::{
 pub(crate) use calls::{Calls, SolverCalls};
 #[cfg(feature = "testkit")]
 pub(crate) use check::REORDERING;
+pub(crate) use check::is_no_dearer;
 pub use error::BuildError;
 pub(crate) use focus::{Focus, Rule, recorded_point};
-pub(crate) use journal::Journal;
 pub use journal::JournalError;
 pub(crate) use oracle::{Allowance, Meter, Oracle, Proof};
+pub(crate) use journal::{Author, Journal, Reuse};
+pub(crate) use plan_type::check_plan_type;
 pub(crate) use plans::{DomainPlans, Plans, ROUNDING, Repair, typical_cost};
 pub use pool::Pool;
 pub(crate) use progress::{Listener, Monitor};
@@ -41,6 +45,7 @@ pub use proof_error::ProofError;
 use random::{PointKey, point_key, uniform_point};
 pub(crate) use sample::Tally;
 pub use sample::{Outcome, Sample};
+pub(crate) use streak::Streak;
 pub(crate) use supervisor::Supervisor;
 pub(crate) use threads::Threads;
 pub(crate) use warm::{OldPlan, seed_pool};
@@ -75,6 +80,12 @@ pub(crate) struct Log {
     by_point: HashMap<PointKey, usize>,
     /// Each plan that `repair` or a warm start added to the pool, with a point that it suits.
     pub(crate) repaired: Vec<(PlanId, Point)>,
+}
+
+impl Log {
+    pub(crate) fn outcome_at(&self, point: &[f64]) -> Option<&Outcome> {
+        self.by_point.get(&point_key(point)).map(|&index| &self.samples[index].outcome)
+    }
 }
 
 impl<'a> Sampler<'a> {
@@ -123,14 +134,14 @@ impl<'a> Sampler<'a> {
         Pool(self.calls.plans())
     }
 
-    /// Every solver call so far, in the order asked for.
+    /// Every solver call so far, in order. Some may come from the build itself, not from the approximator.
     pub fn samples(&self) -> &[Sample] {
         &self.log.samples
     }
 
     /// What the solver said at a point, if it has been called there.
     pub fn outcome_at(&self, point: &[f64]) -> Option<&Outcome> {
-        self.log.by_point.get(&point_key(point)).map(|&index| &self.log.samples[index].outcome)
+        self.log.outcome_at(point)
     }
 
     /// Whether the point can happen, by the build's [`only_where`](crate::Builder::only_where) rule.
@@ -169,16 +180,20 @@ impl<'a> Sampler<'a> {
 
     /// Solves a batch side by side, and returns each point's outcome in order.
     ///
-    /// A point that has been solved before is free. Points past the budget get [`Outcome::NotCalled`].
+    /// A point that has been solved before is free. Points past the budget get [`Outcome::NotCalled`]. Points that a
+    /// journal has paid for may be solved along with the batch, and take their part of the budget first.
     pub fn solve(&mut self, batch: &[impl AsRef<[f64]>]) -> Result<Vec<Outcome>, BuildError> {
         let batch: Vec<&[f64]> = batch.iter().map(AsRef::as_ref).collect();
         self.require_inside(batch.iter().copied())?;
-        let mut taken = HashSet::new();
+        let (mut taken, remaining) = (HashSet::new(), self.remaining());
         let fresh: Vec<Point> = (batch.iter())
             .filter(|point| self.outcome_at(point).is_none() && taken.insert(point_key(point)))
             .map(|point| point.iter().map(|value| value + 0.0).collect())
-            .take(self.remaining())
+            .take(remaining)
             .collect();
+        let wanted = |point: &[f64]| self.log.outcome_at(point).is_none() && self.focus.admits(point);
+        let mut fresh = self.calls.widen(fresh, &wanted)?;
+        fresh.truncate(remaining);
         let outcomes = self.calls.solve(&fresh, self.threads)?;
         for (point, outcome) in fresh.into_iter().zip(outcomes).filter(|(_, outcome)| *outcome != Outcome::NotCalled) {
             self.log.by_point.insert(point_key(&point), self.log.samples.len());

@@ -63,6 +63,7 @@ struct State<'a> {
     first_failures: BTreeMap<usize, SolverError>,
     /// In the order in which calls end, without those that the journal answers.
     mishaps_in_a_row: usize,
+    solver_time: Duration,
 }
 
 impl<'a> Monitor<'a> {
@@ -77,6 +78,7 @@ impl<'a> Monitor<'a> {
             listener,
             first_failures: BTreeMap::new(),
             mishaps_in_a_row: 0,
+            solver_time: Duration::ZERO,
         });
         Self { started, time_limit, give_up_after, has_outage: AtomicBool::new(false), state }
     }
@@ -90,6 +92,17 @@ impl<'a> Monitor<'a> {
 
     pub(crate) fn replayed_calls(&self) -> usize {
         self.state().progress.replayed_calls
+    }
+
+    pub(crate) fn solver_time(&self) -> Duration {
+        self.state().solver_time
+    }
+
+    pub(super) fn time_call<T>(&self, call: impl FnOnce() -> T) -> T {
+        let (started, answer) = (Instant::now(), call());
+        let time = started.elapsed();
+        self.state().solver_time += time;
+        answer
     }
 
     pub(super) fn has_outage(&self) -> bool {

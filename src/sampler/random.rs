@@ -34,6 +34,11 @@ pub(crate) fn seed_for(seed: u64, place: impl Iterator<Item = u64>) -> u64 {
     hasher.finish()
 }
 
+/// The seed of the solver's call at a point.
+pub(crate) fn seed_at(seed: u64, point: &[f64]) -> u64 {
+    seed_for(seed, point.iter().map(|value| value.to_bits()))
+}
+
 pub(crate) fn uniform_point(space: &Space, rng: &mut ChaCha8Rng) -> Point {
     space.axes().iter().map(|axis| axis.at_fraction(rng.random())).collect()
 }

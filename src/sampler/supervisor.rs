@@ -1,18 +1,28 @@
 //! A build's solver calls: journalled, watched, and stopped on time.
 
-use super::{BuildError, Calls, Journal, Monitor, Outcome, Plans, SolverCalls, Threads, calls::Answer};
+use super::{
+    BuildError, Calls, Journal, Monitor, Outcome, Plans, Reuse, SolverCalls, Streak, Threads, calls::Answer,
+    random::seed_at,
+};
 use crate::{Call, Cancellation, Domain, Point, SolverError};
+
+/// Ends a build at a plan which shows that more calls would be wasted.
+type CheckPlan<'a, P> = dyn Fn(&P) -> Result<(), BuildError> + Sync + 'a;
 
 pub(crate) struct Supervisor<'a, 'm, D: Domain> {
     pub(crate) calls: SolverCalls<'a, D>,
-    pub(crate) journal: Option<Journal<D::Plan>>,
-    pub(crate) monitor: Monitor<'m>,
+    pub(crate) journal: &'a Journal<D::Plan>,
+    /// Whether the solver is asked again wherever the journal has no plan.
+    pub(crate) retries: bool,
+    /// Present while the approximator runs.
+    pub(crate) reuse: Option<Reuse<'a, D::Plan>>,
+    pub(crate) monitor: &'a Monitor<'m>,
+    pub(crate) streak: Streak,
     /// The deadline and cancellation that every call shares.
     pub(crate) stop: Call,
     /// Whether a plan counts that a solver hands over because it was stopped.
     pub(crate) keeps_hurried_plans: bool,
-    /// Whether a domain that can prove nothing ends the build at its first plan.
-    pub(crate) needs_proof: bool,
+    pub(crate) check_plan: &'a CheckPlan<'a, D::Plan>,
 }
 
 impl<D: Domain> Calls for Supervisor<'_, '_, D> {
@@ -32,50 +42,72 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
         self.monitor.has_outage()
     }
 
+    fn widen(&mut self, batch: Vec<Point>, wanted: &dyn Fn(&[f64]) -> bool) -> Result<Vec<Point>, BuildError> {
+        match &mut self.reuse {
+            Some(reuse) => reuse.widen(batch, wanted),
+            None => Ok(batch),
+        }
+    }
+
     fn solve(&mut self, points: &[Point], threads: &Threads) -> Result<Vec<Outcome>, BuildError> {
-        let (journal, monitor, abort) = (self.journal.as_ref(), &self.monitor, Cancellation::new());
+        let (journal, monitor, abort) = (self.journal, self.monitor, Cancellation::new());
         let (stop, calls_before) = (self.stop.clone().with_cancellation(abort.clone()), monitor.calls_done());
         let ask = |calls: &SolverCalls<'_, D>, index: usize, instance: &D::Instance| -> Result<_, BuildError> {
-            let (point, seed) = (&points[index], calls.seed_at(&points[index]));
-            let checked = |answer: Answer<D::Plan>| match answer {
-                Ok(Some(plan)) if calls.plans.raw_cost(&plan, instance).is_none() => Err(SolverError::InfeasiblePlan),
-                answer => answer,
-            };
-            if let Some(answer) = journal.and_then(|it| it.recall(point, seed, checked)) {
+            let point = &points[index];
+            let is_feasible = |plan: &D::Plan| calls.plans.cost(plan, instance, point).is_some();
+            let recalled = journal.recall(point, self.retries, |answer| {
+                // A retry is the way past a recorded plan that `cost` chokes on.
+                checked(answer, |plan| {
+                    if self.retries { calls.plans.screen(plan, point).is_some() } else { is_feasible(plan) }
+                })
+            });
+            if let Some(answer) = recalled {
+                calls.plans.check_costs()?;
                 monitor.count(calls_before + index, answer.as_ref().err(), true)?;
                 return Ok(Some(answer));
             }
             if stop.cancelled() || monitor.has_outage() {
                 return Ok(None);
             }
-            let call = stop.unasked(seed);
-            let answer = calls.call(instance, &call)?;
+            calls.plans.check_costs()?;
+            let call = stop.unasked(seed_at(calls.seed, point));
+            let answer = monitor.time_call(|| calls.call(instance, &call))?;
             // The journal holds what the solver would say again: not a hurried answer, nor a mishap.
             let answer = if call.was_cut_short() {
-                let kept = checked(answer).ok().flatten().filter(|_| self.keeps_hurried_plans);
+                let kept = checked(answer, is_feasible).ok().flatten().filter(|_| self.keeps_hurried_plans);
                 kept.map(Some).ok_or(SolverError::Cancelled)
             } else {
                 // It is written before `cost` sees it, so that a fault in `cost` loses none of the solver's work.
                 if !answer.as_ref().is_err_and(|failure| failure.is_mishap() || *failure == SolverError::Cancelled) {
-                    journal.map_or(Ok(()), |journal| journal.record(point, call.seed_if_asked(), &answer))?;
+                    journal.record(point, call.seed_if_asked(), &answer)?;
                 }
-                checked(answer)
+                checked(answer, is_feasible)
             };
+            calls.plans.check_costs()?;
             monitor.count(calls_before + index, answer.as_ref().err(), false)?;
             Ok(Some(answer))
         };
-        let needs_proof = self.needs_proof;
-        self.calls.solve_by(
+        let check_plan = self.check_plan;
+        let outcomes = self.calls.solve_by(
             points,
             threads,
             || abort.cancel(),
             |calls, index, instance| {
                 let answer = ask(calls, index, instance)?;
                 if let Some(Ok(Some(plan))) = &answer {
-                    calls.plans.check_provable(plan, &points[index], needs_proof)?;
+                    check_plan(plan)?;
                 }
                 Ok(answer)
             },
-        )
+        )?;
+        self.streak.extend(&outcomes)?;
+        Ok(outcomes)
+    }
+}
+
+fn checked<P>(answer: Answer<P>, is_feasible: impl Fn(&P) -> bool) -> Answer<P> {
+    match answer {
+        Ok(Some(plan)) if !is_feasible(&plan) => Err(SolverError::InfeasiblePlan),
+        answer => answer,
     }
 }

@@ -9,6 +9,7 @@ use crate::{Domain, PlanId, Point, Space};
 /// The points at which old plans are tried, beside their own.
 const PROBES: usize = 1024;
 
+#[derive(Clone)]
 pub(crate) struct OldPlan<P> {
     pub(crate) plan: P,
     /// Points where it used to be the answer. They need not lie in the new space.
@@ -25,15 +26,13 @@ pub(crate) fn seed_pool<D: Domain>(
     seed: u64,
     threads: &Threads,
 ) -> Result<Vec<(PlanId, Point)>, BuildError> {
-    let cost = |plan: &D::Plan, point: &Point| plans.cost(plan, &plans.domain.instance(point), point);
+    let cost = |plan: &D::Plan, point: &Point| plans.screen(plan, point);
     let at_home = threads.map(old, |OldPlan { plan, homes }| {
         (plan.clone(), homes.iter().find(|home| space.contains(home) && cost(plan, home).is_some()).cloned())
     });
     let probes = if at_home.iter().all(|(_, home)| home.is_some()) { Vec::new() } else { probes(space, focus, seed) };
-    let least_costs = threads.map(&probes, |point| {
-        let instance = plans.domain.instance(point);
-        old.iter().filter_map(|old| plans.cost(&old.plan, &instance, point)).fold(f64::INFINITY, f64::min)
-    });
+    let least_costs =
+        threads.map(&probes, |point| old.iter().filter_map(|old| cost(&old.plan, point)).fold(f64::INFINITY, f64::min));
     let checked = threads.try_map(&at_home, |(plan, home)| {
         let home = home.as_ref().or_else(|| {
             let regrets = probes.iter().zip(&least_costs).filter_map(|(at, least)| Some((at, cost(plan, at)? - least)));

@@ -4,7 +4,7 @@
 use planlib::{Axis, BuildError, Builder, LoadError, PlanLibrary, limits::MAX_NESTING};
 use serde::{Deserialize, Serialize};
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
@@ -35,6 +35,7 @@ plan_types! {
     #[serde(untagged)] enum Untagged { Metres(u32) }
     struct Flattened { #[serde(flatten)] drive: Drive }
     struct SometimesSkipped { #[serde(skip_serializing_if = "Option::is_none")] note: Option<u8>, metres: u32 }
+    enum Gait { Walk, #[serde(skip)] Fly, Run, Crawl }
     struct Skipped { #[serde(skip)] metres: u32 }
 }
 
@@ -116,7 +117,7 @@ fn bytes_that_read_as_an_endless_list_of_nothing_are_refused() {
     assert_mentions(refused_as::<BTreeMap<(), ()>>(vec![u64::MAX >> 1]), &["limit"]);
 }
 
-/// The error of a build whose solver always returns this plan. It must come at the first call.
+/// The error of a build whose solver always returns this plan. It must come by the first call.
 #[track_caller]
 fn does_not_survive<P: Plan>(plan: P, cost: fn(&P) -> f64) -> String {
     let domain = Toy::new([Axis::int("x", 0..=99)], [plan], move |plan, _| Some(cost(plan)));
@@ -127,7 +128,7 @@ fn does_not_survive<P: Plan>(plan: P, cost: fn(&P) -> f64) -> String {
     });
     let error = refusal(builder.threads(1));
     assert!(matches!(error, BuildError::PlanDoesNotSurvive(_)), "{error}");
-    assert_eq!(calls.into_inner(), 1);
+    assert!(calls.into_inner() <= 1);
     error.to_string()
 }
 
@@ -139,7 +140,14 @@ fn a_type_that_does_not_survive_fails_the_build_at_its_first_plan() {
     assert_mentions(does_not_survive(Flattened { drive: DRIVE }, |_| 1.0), &["flatten"]);
     assert_mentions(does_not_survive(Skipped { metres: 3 }, |plan| plan.metres.into()), &["skipped"]);
     assert_mentions(does_not_survive((0..64).collect::<HashSet<u8>>(), |_| 1.0), &["BTreeSet"]);
-    does_not_survive(SometimesSkipped { note: None, metres: 3 }, |_| 1.0);
+}
+
+#[test]
+fn a_fault_that_only_later_plans_would_show_is_found_at_once() {
+    let noted = vec![SometimesSkipped { note: Some(1), metres: 3 }];
+    assert_mentions(does_not_survive(noted, |_| 1.0), &["skip_serializing_if"]);
+    assert_mentions(does_not_survive((1u8, None::<HashMap<String, f32>>), |_| 1.0), &["BTreeMap"]);
+    assert_mentions(does_not_survive(Gait::Walk, |_| 1.0), &["#[serde(skip)]"]);
 }
 
 #[test]

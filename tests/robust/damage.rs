@@ -25,6 +25,7 @@ impl Whole {
         watched.toy = sites(3);
         let builder = watched.builder(CALLS).approximator(approx::Sss::default());
         let built = builder.on_progress(|_| sizes.push(fs::read(&watched.journal).unwrap().len())).build().unwrap();
+        sizes.dedup();
         let records = sizes.windows(2).map(|pair| pair[0]..pair[1]).zip(watched.take_calls()).collect();
         Self { file: fs::read(&watched.journal).unwrap(), watched, records, blob: bytes(&built) }
     }
@@ -90,6 +91,18 @@ fn bytes_that_were_lost_added_or_overwritten_cost_only_the_records_that_they_tou
             assert!(whole.resume(&whole.with(range.clone(), &replacement), touched).journal_damage > 0);
         }
     }
+}
+
+#[test]
+fn a_lost_record_does_not_lead_an_approximator_that_learns_astray() {
+    let watched = Watched::new();
+    let unbroken = watched.builder(40).build().unwrap();
+    let mut file = fs::read(&watched.journal).unwrap();
+    let early = file.len() / 4;
+    file[early] ^= 1;
+    fs::write(&watched.journal, file).unwrap();
+    assert!(bytes(&watched.builder(40).build().unwrap()) == bytes(&unbroken));
+    assert_eq!(watched.take_calls().len(), 41);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::fs;
 
 use crate::support::toy::Toy;
 
-const JOURNALS: [&[u8]; 1] = [include_bytes!("golden/v1.journal")];
+const JOURNALS: [&[u8]; 2] = [include_bytes!("golden/v1.journal"), include_bytes!("golden/v2.journal")];
 
 /// Solves parcels of these lengths.
 struct Parcels(Vec<u32>);
@@ -72,11 +72,11 @@ fn every_golden_journal_gives_its_answers() {
         fs::write(&file, journal).unwrap();
         let mut expected = answers().to_vec();
         expected.push((FORGOTTEN, Ok(Some(99))));
-        if seed != 7 {
-            expected[1] = (SEEDED, Ok(Some(99)));
-        }
-        let builder = Builder::new(&toy, |_| Some(99)).approximator(Parcels(expected.iter().map(|it| it.0).collect()));
-        let Built { library, report } = builder.seed(seed).journal(file.path()).build().unwrap();
+        let builder = || Builder::new(&toy, |_| Some(99)).solver_name("recorded").seed(seed).journal(file.path());
+        let parcels = || Parcels(expected.iter().map(|it| it.0).collect());
+        let Built { library, report } = builder().approximator(parcels()).build().unwrap();
+        assert_eq!(report.replayed_calls, answers().len());
+        assert_eq!(builder().approximator(parcels()).build().unwrap().report.replayed_calls, expected.len());
         let found = report.samples.into_iter().map(|sample| match sample.outcome {
             Outcome::Failed(failure) => (sample.point[0] as u32, Err(failure)),
             outcome => (sample.point[0] as u32, Ok(outcome.priced().map(|(_, size)| size as u32))),
@@ -87,11 +87,22 @@ fn every_golden_journal_gives_its_answers() {
 }
 
 #[test]
+fn a_journal_of_format_1_gives_its_plans_to_another_space() {
+    let (mut toy, file) = (boxes(), tempfile::NamedTempFile::new().unwrap());
+    toy.space = planlib::Space::new([Axis::int("mm", 1..=300)]);
+    fs::write(&file, JOURNALS[0]).unwrap();
+    let library = Builder::new(&toy, |_| Some(500)).solver_calls(1).journal(file.path()).build().unwrap().library;
+    assert_eq!([20, 40, 300].map(|mm| library.lookup(&[mm]).copied()), [Ok(20), Ok(40), Ok(300)]);
+}
+
+#[test]
 fn the_newest_golden_journal_is_what_this_release_writes() {
     let (toy, file) = (boxes(), tempfile::NamedTempFile::new().unwrap());
-    let builder = || Builder::with_solver(&toy, Recorded).seed(7).threads(1).journal(file.path());
-    builder().approximator(Parcels(vec![10, FORGOTTEN])).build().unwrap();
-    builder().approximator(Parcels(answers().map(|it| it.0).into())).retry_failures().build().unwrap();
+    let builder =
+        || Builder::with_solver(&toy, Recorded).solver_name("recorded").seed(7).threads(1).journal(file.path());
+    builder().approximator(Parcels(vec![FORGOTTEN])).build().unwrap_err();
+    builder().approximator(Parcels(vec![10])).build().unwrap();
+    builder().approximator(Parcels(answers()[1..].iter().map(|it| it.0).collect())).build().unwrap();
     if fs::read(&file).unwrap() != JOURNALS[JOURNALS.len() - 1] {
         panic!("the format has changed; raise its version, and add {:?} as a golden journal", file.keep().unwrap().1);
     }

@@ -1,12 +1,10 @@
 //! What a journal saves, and which journals are refused.
 
 use planlib::{
-    Axis, BuildError, Builder, Call, Domain, Fallible, JournalError, Point, Solver, SolverError, Space, WorldId,
-    approx, limits::MAX_JOURNAL_RECORD_BYTES,
+    Axis, BuildError, Builder, Domain, Fallible, JournalError, Point, WorldId, approx, limits::MAX_JOURNAL_RECORD_BYTES,
 };
 use std::{
     fs,
-    panic::{AssertUnwindSafe, catch_unwind},
     path::Path,
     sync::{
         Mutex,
@@ -20,7 +18,7 @@ use crate::{
         toy::Toy,
         toys::{grid, parcels},
     },
-    watched::{Site, Watched, approximators, bytes, sites},
+    watched::{Watched, approximators, bytes, sites},
 };
 
 /// Why a build refuses a journal, which it must leave as it was.
@@ -58,42 +56,6 @@ fn a_larger_budget_pays_only_for_the_extra_calls() {
     let larger = watched.builder(60).build().unwrap();
     assert_eq!(watched.take_calls().len(), 35);
     assert!(bytes(&larger) == bytes(&watched.toy.builder().solver_calls(60).build().unwrap()));
-
-    let smaller = watched.builder(10).build().unwrap();
-    assert_eq!((smaller.report.solver_calls, watched.take_calls().len()), (10, 0));
-}
-
-#[test]
-fn other_approximators_and_seeds_reuse_every_point_that_is_there() {
-    let (watched, mut paid_for, mut reused) = (Watched::new(), Vec::new(), 0);
-    for (approximator, seed) in approximators().into_iter().zip([0, 0, 0, 1].into_iter().cycle()) {
-        let report = watched.builder(40).approximator(approximator).seed(seed).build().unwrap().report;
-        let unknown: Vec<_> =
-            report.samples.into_iter().map(|it| it.point).filter(|it| !paid_for.contains(it)).collect();
-        assert_eq!(watched.take_calls(), unknown);
-        paid_for.extend(unknown);
-        reused += report.replayed_calls;
-    }
-    assert!(reused >= 40, "{reused}");
-}
-
-#[test]
-fn an_answer_that_may_depend_on_the_seed_is_reused_only_with_that_seed() {
-    struct Seeded<'a>(&'a Watched);
-    impl Solver<Toy<Site>> for Seeded<'_> {
-        fn solve(&self, point: &Point, call: &Call) -> Result<Option<Site>, SolverError> {
-            Ok(self.0.solve(point).map(|(x, y)| (x + (call.seed() % 3) as i64, y)))
-        }
-    }
-    let mut watched = Watched::new();
-    watched.toy = sites(3);
-    for (seed, calls) in [(1, 9), (2, 9), (1, 0), (2, 0)] {
-        let builder = || Builder::with_solver(&watched.toy, Seeded(&watched)).approximator(approx::Sss::default());
-        let journalled = builder().seed(seed).journal(&watched.journal).build().unwrap();
-        assert_eq!(watched.take_calls().len(), calls);
-        assert!(bytes(&journalled) == bytes(&builder().seed(seed).build().unwrap()));
-        watched.take_calls();
-    }
 }
 
 #[test]
@@ -109,7 +71,7 @@ fn each_result_is_in_the_file_before_anything_hears_of_it() {
 }
 
 #[test]
-fn failures_and_unsolvable_points_are_kept_until_failures_are_retried() {
+fn failures_and_unsolvable_points_are_kept_until_they_are_retried() {
     let (watched, toy, calls) = (Watched::new(), parcels(Axis::int("cm", 71..=90)), AtomicUsize::new(0));
     let build = |is_mended: bool, retries: bool| {
         let solver = Fallible::new(|cm: &Point| {
@@ -122,7 +84,7 @@ fn failures_and_unsolvable_points_are_kept_until_failures_are_retried() {
     };
     assert_eq!(build(false, false), (20, 3, 10));
     assert_eq!(build(true, false), (0, 3, 10));
-    assert_eq!(build(true, true), (3, 0, 10));
+    assert_eq!(build(true, true), (13, 0, 10));
     assert_eq!(build(true, false), (0, 0, 10));
 }
 
@@ -138,7 +100,7 @@ fn a_solver_that_never_worked_is_called_again_once_it_is_mended() {
 }
 
 #[test]
-fn a_journal_of_another_world_space_or_plan_type_is_refused_and_left_untouched() {
+fn a_journal_of_another_world_or_plan_type_is_refused_and_left_untouched() {
     let watched = Watched::new();
     let path = &watched.journal;
     watched.builder(5).build().unwrap();
@@ -148,11 +110,6 @@ fn a_journal_of_another_world_space_or_plan_type_is_refused_and_left_untouched()
     let mut toy = sites(20);
     toy.world = WorldId::new("toy/1", &1);
     assert!(matches!(refusal_of(path, toy.builder()), JournalError::OtherWorld));
-    let [x, y] = grid(20);
-    for axes in [grid(21), [y, x]] {
-        (toy.world, toy.space) = (watched.toy.world, Space::new(axes));
-        assert!(matches!(refusal_of(path, toy.builder()), JournalError::OtherSpace));
-    }
     // The recorded bytes would decode as this type.
     let unsigned = Toy::new(grid(20), [(1u64, 1u64)], |_, _| Some(1.0));
     assert!(matches!(refusal_of(path, unsigned.builder()), JournalError::OtherPlanType));
@@ -221,7 +178,7 @@ fn a_fault_in_cost_loses_none_of_the_solvers_work() {
         });
         let builder = builder.approximator(approx::Sss::default()).solver_calls(8).threads(1).journal(file.path());
         let builder = if retries { builder.retry_failures() } else { builder };
-        let built = catch_unwind(AssertUnwindSafe(|| builder.build().ok())).ok().flatten();
+        let built = builder.build().ok();
         (calls.swap(0, Relaxed), built.map(|built| built.report.failed_calls))
     };
     assert_eq!(build(panicking, false), (1, None));

@@ -16,7 +16,7 @@ pub enum JournalError {
     #[error("the file is not a journal; give another path")]
     NotAJournal,
     /// The file has a format version that this release does not read.
-    #[error("it has format version {0}, and this release reads version {VERSION}", VERSION = super::format::VERSION)]
+    #[error("it has format version {0}, and this release reads up to version {VERSION}", VERSION = super::format::VERSION)]
     OtherVersion(u32),
     /// The header is damaged, or what follows passes its checksums and is still no series of records.
     #[error("it is corrupt at byte {0}; give another path")]
@@ -24,8 +24,9 @@ pub enum JournalError {
     /// The journal's calls were made in another world.
     #[error("it belongs to another world; give another path, and reuse old plans with warm_start")]
     OtherWorld,
-    /// The journal's calls were made in another space.
-    #[error("it belongs to another space; give another path, and reuse old plans with warm_start")]
+    /// No build returns this: a journal serves every space of its world.
+    #[deprecated = "a journal of another space is no longer refused"]
+    #[error("it belongs to another space")]
     OtherSpace,
     /// The journal's plans are not of the domain's plan type.
     #[error("it holds another plan type; give another path")]

@@ -22,7 +22,7 @@ pub(super) struct JournalFile {
 }
 
 impl JournalFile {
-    /// Opens or creates the file, locks it, and reads it if it starts with `header`. It writes nothing.
+    /// Opens or creates the file, locks it, and reads it if its header is of the same world as `header`. It writes nothing.
     pub(super) fn open(path: &Path, header: &[u8]) -> Result<(Self, Vec<u8>), JournalError> {
         let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         if !file.metadata()?.is_file() {
@@ -46,8 +46,9 @@ impl JournalFile {
         Ok(())
     }
 
-    /// Drops what follows the last whole record, and goes on from there.
-    pub(super) fn resume_at(&mut self, end: u64) -> io::Result<()> {
+    /// Drops what follows the last whole record, and goes on from there, under a new header if one is given.
+    pub(super) fn resume_at(&mut self, end: u64, header: Option<Vec<u8>>) -> io::Result<()> {
+        header.map_or(Ok(()), |header| self.append(&header))?;
         self.end = Mutex::new(end);
         if self.file.metadata()?.len() > end {
             self.file.set_len(end)?;

@@ -1,7 +1,7 @@
-//! A journal's bytes, as docs/format.md describes them.
+//! A journal's bytes, as docs/journal.md describes them.
 
 use serde::{Deserialize, Serialize};
-use std::io;
+use std::{io, iter::zip, ops::Range};
 
 use super::JournalError;
 use crate::{
@@ -11,23 +11,39 @@ use crate::{
 };
 
 const MAGIC: &[u8] = b"PLANJRNL";
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 pub(super) const HEADER_BYTES: usize = 48;
+/// Where the header has its digests.
+const WORLD: Range<usize> = 12..28;
+const SPACE: Range<usize> = 28..44;
 /// A record's length, the checksum of that length, and the checksum of its body.
 const FRAME_BYTES: usize = 12;
 /// How many times over a file may be summed in vain. Only frames that overlap on purpose come near it.
 const MAX_FRUITLESS_PASSES: usize = 8;
 
+/// Format 1 has the first two kinds.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Record {
-    Call {
-        point: Vec<f64>,
-        /// The call's seed, if the solver asked for it.
-        seed: Option<u64>,
-        answer: Result<Option<EncodedPlan>, SolverError>,
-    },
+    UnsignedCall(Solved),
     /// The failures before this record no longer count.
     ForgetFailures,
+    Call {
+        solver: Option<String>,
+        axes: u128,
+        call: Solved,
+    },
+    /// After the requests with this digest, a build turned to the points that were paid for before this record.
+    Turn {
+        requests: u64,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Solved {
+    pub(super) point: Vec<f64>,
+    /// The call's seed, if the solver asked for it.
+    pub(super) seed: Option<u64>,
+    pub(super) answer: Result<Option<EncodedPlan>, SolverError>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,20 +53,33 @@ pub(super) struct EncodedPlan {
 }
 
 pub(super) fn header(world: u128, space: u128) -> Vec<u8> {
-    let mut header = [MAGIC, &VERSION.to_le_bytes(), &world.to_le_bytes(), &space.to_le_bytes()].concat();
+    sealed(&[world.to_le_bytes(), space.to_le_bytes()].concat())
+}
+
+fn sealed(digests: &[u8]) -> Vec<u8> {
+    let mut header = [MAGIC, &VERSION.to_le_bytes(), digests].concat();
     header.extend(crc32fast::hash(&header).to_le_bytes());
     header
 }
 
-/// Passes the expected header, and any start of it, which is what a crash leaves of a new journal.
+/// The header to put in place of an older format's.
+pub(super) fn upgraded(header: &[u8]) -> Option<Vec<u8>> {
+    Some(sealed(&header[WORLD.start..SPACE.end])).filter(|new| new != header)
+}
+
+pub(super) fn space_of(file: &[u8]) -> Option<&[u8]> {
+    file.get(SPACE)
+}
+
+/// Passes a header of the expected world, and any start of one, which is what a crash leaves of a new journal.
 pub(super) fn check_header(found: &[u8], expected: &[u8]) -> Result<(), JournalError> {
-    Err(match (word(found, 8), word(found, 44)) {
-        _ if expected.starts_with(found) => return Ok(()),
-        _ if !found.starts_with(MAGIC) => JournalError::NotAJournal,
-        (Some(version), _) if version != VERSION => JournalError::OtherVersion(version),
-        (_, checksum) if checksum.is_none_or(|sum| sum != crc32fast::hash(&found[..44])) => JournalError::Corrupt(0),
-        _ if found[12..28] != expected[12..28] => JournalError::OtherWorld,
-        _ => JournalError::OtherSpace,
+    let agrees = |field: Range<usize>| zip(found, expected).take(field.end).skip(field.start).all(|(a, b)| a == b);
+    Err(match (word(found, MAGIC.len()), word(found, SPACE.end)) {
+        _ if !agrees(0..MAGIC.len()) => JournalError::NotAJournal,
+        (Some(version), _) if !(1..=VERSION).contains(&version) => JournalError::OtherVersion(version),
+        (_, Some(checksum)) if checksum != crc32fast::hash(&found[..SPACE.end]) => JournalError::Corrupt(0),
+        _ if !agrees(WORLD) => JournalError::OtherWorld,
+        _ => return Ok(()),
     })
 }
 
@@ -70,6 +99,16 @@ pub(super) struct Extent {
     pub(super) end: usize,
     /// Bytes that belong to no whole record.
     pub(super) damaged: usize,
+    /// Those of them before `end`.
+    passed_over: usize,
+    smallest_call: usize,
+}
+
+impl Extent {
+    /// About the most records that the damage before `end` has taken.
+    pub(super) fn lost_records(&self) -> usize {
+        self.passed_over.div_ceil(self.smallest_call)
+    }
 }
 
 /// Visits each whole record of a file. Damage is stepped over, so that it costs only the records that it touches.
@@ -77,15 +116,20 @@ pub(super) fn scan(
     file: &[u8],
     mut visit: impl FnMut(Record) -> Result<(), JournalError>,
 ) -> Result<Extent, JournalError> {
-    let mut extent = Extent { end: HEADER_BYTES, damaged: file.len().saturating_sub(HEADER_BYTES) };
+    let damaged = file.len().saturating_sub(HEADER_BYTES);
+    let mut extent = Extent { end: HEADER_BYTES, damaged, passed_over: 0, smallest_call: usize::MAX };
     let (mut at, mut fruitless) = (HEADER_BYTES, 0);
     while at < file.len() {
         match body_at(file, at) {
             Some(body) if word(file, at + 8) == Some(crc32fast::hash(body)) => {
-                visit(decode(body).map_err(|_| JournalError::Corrupt(at))?)?;
-                let size = FRAME_BYTES + body.len();
+                let (record, size) = (decode(body).map_err(|_| JournalError::Corrupt(at))?, FRAME_BYTES + body.len());
+                if matches!(record, Record::Call { .. } | Record::UnsignedCall(_)) {
+                    extent.smallest_call = extent.smallest_call.min(size);
+                }
+                visit(record)?;
+                extent.passed_over += at - extent.end;
                 at += size;
-                extent = Extent { end: at, damaged: extent.damaged - size };
+                (extent.end, extent.damaged) = (at, extent.damaged - size);
             }
             // A broken record may have lost bytes, so even its length does not say where the next one starts.
             broken => {

@@ -64,7 +64,13 @@ fn check_case(approximator: &dyn Approximator, case: &Case) -> Verdict<Option<us
         Err(BuildError::NoPlans { calls: made @ 1.., .. }) if found.is_empty() && made == calls.len() => {
             return Ok(unspent);
         }
-        Err(error) => return Err(Law::ApproximatorBuilds.broken(error)),
+        Err(error) => {
+            error.journal().map(std::fs::remove_file);
+            return Err(match error.reason() {
+                BuildError::Panicked { message } => Law::NoPanics.broken(message),
+                reason => Law::ApproximatorBuilds.broken(reason),
+            });
+        }
     };
     let made = (calls.len(), calls.iter().filter(|point| (case.fails_at)(point)).count());
     let reported = (report.solver_calls, report.failed_calls);
