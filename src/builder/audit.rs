@@ -3,9 +3,9 @@
 use statrs::function::beta::inv_beta_reg;
 use std::mem;
 
-use super::{Builder, loss::Loss, setup::Setup};
+use super::{Builder, loss::Loss, review::Answered, setup::Setup};
 use crate::{
-    Audit, BuildError, Domain, Outcome, PlanLibrary, Rate, SolverError, Stage,
+    Audit, BuildError, Domain, Outcome, Rate, SolverError, Stage,
     sampler::{Log, Supervisor},
 };
 
@@ -16,40 +16,39 @@ const CONFIDENCE: f64 = 0.95;
 pub(super) const AUDIT_BYTES: usize = 64;
 
 impl<D: Domain> Builder<'_, D> {
-    /// Adds its calls to the `log`. It gives `None` if it makes none.
+    /// Solves the audit's points for which the library's `answers` are known, and adds those calls to the `log`.
     pub(super) fn audit_library(
         &self,
         setup: &Setup<'_>,
-        library: &PlanLibrary<D::Plan>,
+        answers: Vec<Answered>,
         calls: &mut Supervisor<'_, '_, D>,
         log: &mut Log,
     ) -> Result<Option<Audit>, BuildError> {
-        let points = &setup.audit_points;
+        let points = &setup.audit_points[..answers.len()];
         if points.is_empty() {
             return Ok(None);
         }
-        (calls.stop, calls.keeps_hurried_plans) = (setup.clock.audit_stop(), false);
+        calls.stage = Stage::Auditing;
         calls.monitor.enter(Stage::Auditing, points.len());
-        let mut sampler = self.sampler(setup, calls, setup.budget, mem::take(log));
+        let mut sampler = self.sampler(setup, calls, setup.affordable, mem::take(log));
         let outcomes = sampler.solve(points)?;
         *log = sampler.log;
         // Calls past the first that was stopped would favour the instances that are quick to solve.
         let ran = |outcome: &Outcome| !matches!(outcome, Outcome::NotCalled | Outcome::Failed(SolverError::Cancelled));
-        let answers = points.iter().map(|point| self.answered_cost(library, point));
         let mut trials = outcomes.into_iter().take_while(ran).zip(answers).peekable();
         Ok(trials.peek().is_some().then(|| summarize(trials, self.audit_loss)))
     }
 }
 
 /// Sums up what the solver said at each point, beside the cost of the library's answer there.
-fn summarize(trials: impl Iterator<Item = (Outcome, Option<f64>)>, loss_threshold: f64) -> Audit {
-    let beside_reference = |(outcome, answered): (Outcome, Option<f64>)| match outcome {
-        Outcome::Solved { cost, .. } => Some((answered.map_or(cost, |answered| answered.min(cost)), answered)),
-        // An answer is a plan even where the solver found none.
-        Outcome::NoPlan => Some((answered?, answered)),
-        Outcome::Failed(_) | Outcome::NotCalled => None,
+fn summarize(trials: impl Iterator<Item = (Outcome, Answered)>, loss_threshold: f64) -> Audit {
+    let beside_reference = |trial: (Outcome, Answered)| match trial {
+        (Outcome::Solved { cost, .. }, Ok(Some(answered))) => Some((answered.min(cost), Some(answered))),
+        (Outcome::Solved { cost, .. }, _) => Some((cost, None)),
+        // An answer is a plan even where the solver found none, and an infeasible one is a miss.
+        (Outcome::NoPlan, Ok(answered)) => Some((answered.unwrap_or(0.0), answered)),
+        (Outcome::NoPlan | Outcome::Failed(_) | Outcome::NotCalled, _) => None,
     };
-    let trials = trials.map(|(outcome, answered)| (outcome, answered.filter(|cost| cost.is_finite())));
     let pairs: Vec<(f64, Option<f64>)> = trials.filter_map(beside_reference).collect();
     let poor = pairs.iter().filter(|(reference, answered)| {
         answered.is_some_and(|cost| cost - reference > loss_threshold * reference.abs())

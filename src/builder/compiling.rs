@@ -4,7 +4,7 @@ use super::{Builder, audit, setup::Setup};
 use crate::{
     BuildError, CompileEnd, Domain, Policy, Space,
     compile::{Compiled, Inputs, Settings, compile},
-    sampler::{DomainPlans, Log},
+    sampler::{DomainPlans, Log, Monitor},
 };
 
 impl<D: Domain> Builder<'_, D> {
@@ -14,8 +14,11 @@ impl<D: Domain> Builder<'_, D> {
         policy: &dyn Policy,
         log: &Log,
         plans: &mut DomainPlans<'_, D>,
+        monitor: &Monitor<'_>,
     ) -> Result<(Compiled<D::Plan>, CompileEnd), BuildError> {
         let Setup { world, space, focus, threads, clock, .. } = setup;
+        let points = log.samples.len() + setup.audit_points.len();
+        clock.begin_compile(self.review_calls(points), points);
         let (settings, is_late) = (&self.compile_settings(), &clock.compile_alarm());
         let inputs = Inputs {
             world: *world,
@@ -26,8 +29,8 @@ impl<D: Domain> Builder<'_, D> {
             seed: self.seed,
             log,
             is_late,
-            required: &[],
-            progress: &|_| (),
+            required: &setup.required,
+            progress: &|share| monitor.note_compiled(share),
         };
         let will_do = |compiled: &Compiled<D::Plan>| self.require_coverage(compiled).is_ok();
         let (compiled, end) = compile(&inputs, &will_do, plans, threads)?;
@@ -36,7 +39,14 @@ impl<D: Domain> Builder<'_, D> {
             "max_bytes",
             "more: a library of that size answers less than min_coverage asks for",
         )?;
-        self.require_coverage(&compiled)?;
+        self.require_coverage(&compiled).map_err(|too_little| match end.limit(clock.stopped_by()) {
+            Some(limit) if end != CompileEnd::RegionLimit => {
+                let unmet =
+                    format!("the library met min_coverage: it answers {:.1}% of the space", 100.0 * compiled.covered);
+                BuildError::LimitReached { limit, unmet }
+            }
+            _ => too_little,
+        })?;
         Ok((compiled, end))
     }
 
@@ -55,7 +65,7 @@ impl<D: Domain> Builder<'_, D> {
     fn require_coverage(&self, compiled: &Compiled<D::Plan>) -> Result<(), BuildError> {
         let shown = if compiled.covered > 0.0 { compiled.covered / compiled.servable } else { 0.0 };
         if self.compile.proves && (shown == 0.0 || shown < self.min_coverage) {
-            return Err(BuildError::TooLittleShown { shown, required: self.min_coverage });
+            return Err(BuildError::TooLittleShown { shown, required: self.min_coverage, journal: None });
         }
         Ok(())
     }

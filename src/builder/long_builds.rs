@@ -23,22 +23,23 @@ impl<'a, D: Domain> Builder<'a, D> {
 
     /// Ends the build in about this time, with the best library so far.
     ///
-    /// Solver calls stop early enough to leave compile a fifth of the limit, or a minute if that is less. A solver
-    /// that ignores [`Call::cancelled`](crate::Call::cancelled) is waited for.
+    /// Solver calls stop early enough to leave compile a fifth of the limit, or a minute if that is less; or up to half
+    /// if `cost` is slow. A solver that ignores [`Call::cancelled`](crate::Call::cancelled) is waited for. The limit
+    /// outranks [`min_coverage`](Self::min_coverage) and [`solve_at`](Self::solve_at): the build fails if they are unmet.
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.limits.time = Some(limit);
         self
     }
 
-    /// Ends the build with the best library so far once this switch is thrown. Compile then splits regions for at
+    /// Ends the build with the best library so far once this switch is thrown. Compile then goes on for at
     /// most another second.
     pub fn cancellation(mut self, cancellation: Cancellation) -> Self {
         self.limits.cancellation = cancellation;
         self
     }
 
-    /// Calls `listener` as each stage begins and each solver call ends: from any of the build's threads, but from
-    /// one at a time.
+    /// Calls `listener` as each stage begins, as each solver call ends, and once a second: from any of the build's
+    /// threads, but from one at a time.
     pub fn on_progress(self, listener: impl FnMut(&Progress) + Send + 'a) -> Self {
         Self { listener: Some(Box::new(listener)), ..self }
     }

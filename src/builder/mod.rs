@@ -2,12 +2,12 @@
 
 mod audit;
 mod build;
-mod clock;
 mod compile_settings;
 mod compiling;
 mod long_builds;
 pub(crate) mod loss;
 mod report;
+mod review;
 mod sampling;
 mod setup;
 mod weighting;
@@ -20,7 +20,7 @@ pub use report::{RecentCalls, Report, SamplingEnd};
 use crate::{
     Approximator, Domain, Features, Point, Solver, approx, compile,
     runtime::space::point_of,
-    sampler::{Listener, OldPlan, Rule},
+    sampler::{Limits, Listener, OldPlan, Rule},
     solver::{Infallible, Named},
 };
 
@@ -60,13 +60,14 @@ pub struct Builder<'a, D: Domain> {
     batch_size: Option<usize>,
     min_coverage: f64,
     recorded: Option<Vec<Point>>,
+    required: Vec<Point>,
     rule: Option<Box<Rule<'a>>>,
     audit_calls: usize,
     audit_loss: f64,
     compile: compile::Settings,
     journal: Option<PathBuf>,
     retries_failures: bool,
-    limits: clock::Limits,
+    limits: Limits,
     listener: Option<Listener<'a>>,
     give_up_after: usize,
     old_plans: Vec<OldPlan<D::Plan>>,
@@ -96,13 +97,14 @@ impl<'a, D: Domain> Builder<'a, D> {
             batch_size: None,
             min_coverage: 0.5,
             recorded: None,
+            required: Vec::new(),
             rule: None,
             audit_calls: 0,
             audit_loss: 0.01,
             compile: compile::Settings::default(),
             journal: None,
             retries_failures: false,
-            limits: clock::Limits::default(),
+            limits: Limits::default(),
             listener: None,
             give_up_after: DEFAULT_GIVE_UP_AFTER,
             old_plans: Vec::new(),
@@ -151,6 +153,13 @@ impl<'a, D: Domain> Builder<'a, D> {
     /// little weight left for the places between and beyond them.
     pub fn recorded(self, instances: impl IntoIterator<Item = impl Features>) -> Self {
         Self { recorded: Some(instances.into_iter().map(|instance| point_of(&instance)).collect()), ..self }
+    }
+
+    /// Points that matter most, such as a set point or the unchanged world. They are solved first, out of the budget.
+    /// At each, the library's plan is at least as good as the solver's, or the build fails.
+    pub fn solve_at(mut self, points: impl IntoIterator<Item = impl Features>) -> Self {
+        self.required.extend(points.into_iter().map(|point| point_of(&point)));
+        self
     }
 
     /// Rules out the points where `can_happen` is false: the build spends no calls or regions on them. A lookup

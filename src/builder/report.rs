@@ -1,9 +1,6 @@
-use std::{collections::HashSet, fmt, time::Duration};
+use std::{fmt, time::Duration};
 
-use crate::{
-    Audit, CompileEnd, Outcome, PlanId, Point, Pool, Sample,
-    sampler::{ROUNDING, Tally},
-};
+use crate::{Audit, CompileEnd, Footprint, Outcome, Sample, sampler::Tally};
 
 /// What a build did. It prints as a short table.
 ///
@@ -29,11 +26,17 @@ pub struct Report {
     pub solver_calls: usize,
     /// Calls that said that no plan exists.
     pub unsolvable_calls: usize,
+    /// Those of the [`samples`](Self::samples) without a plan where one that the build found is feasible after all.
+    pub refuted_no_plans: usize,
     /// Calls that failed.
     pub failed_calls: usize,
     /// The time in the solver, summed over its calls.
     pub solver_time: Duration,
-    /// Calls that the journal answered.
+    /// Calls of the domain's `cost`, `holds_over` and `clearance`.
+    pub domain_calls: u64,
+    /// The time in those, summed over the threads.
+    pub domain_time: Duration,
+    /// Solver calls that the journal answered.
     pub replayed_calls: usize,
     /// Distinct plans that the journal added to the pool beside those: another solver's, from another space, or past
     /// the budget.
@@ -42,29 +45,36 @@ pub struct Report {
     pub journal_damage: usize,
     /// Distinct plans that a warm start put into the pool.
     pub warm_plans: usize,
-    /// The calls that the library was built from, in order.
+    /// The calls that the library was built from, in order. Their plans have the library's ids. For a plan that it
+    /// did not keep, [`PlanLibrary::plan`](crate::PlanLibrary::plan) gives `None`.
     pub samples: Vec<Sample>,
     /// Whether more calls would help: how the last quarter of them fared.
     pub recent_calls: RecentCalls,
     /// Calls to [`Domain::repair`](crate::Domain::repair), or 0 if it never returned a plan.
     pub repair_calls: usize,
-    /// Distinct plans from the solver, `repair` and a warm start.
+    /// Whether `repair` was no longer called once the pool held 8 MiB of plans.
+    pub repair_was_cut_short: bool,
+    /// Distinct plans from the solver, `repair`, a warm start and the journal.
     pub plans_found: usize,
     /// Plans in the library.
     pub plans: usize,
     /// Regions in the library, with or without an answer.
     pub regions: usize,
+    /// `false` for a library that is [checked at run time](crate::Builder::checked_at_run_time).
+    pub is_proven: bool,
     /// The estimated share of instances, 0 to 1, that [`lookup`](crate::PlanLibrary::lookup) answers.
     pub coverage: f64,
     /// The estimated share of instances where some plan is feasible, whether or not that was shown.
     pub servable: f64,
-    /// Solved points that get a miss or a dearer plan than the solver's, because of a size limit, the tolerance or
+    /// Solved points that get a miss or a dearer plan than the solver's, because of a limit, the tolerance or
     /// the size of a cell.
     pub solved_points_worse: usize,
     /// The audit, if the build had one.
     pub audit: Option<Audit>,
     /// The size of the blob.
     pub bytes: usize,
+    /// The flash and RAM that a controller needs.
+    pub footprint: Footprint,
     /// The time that the approximator took, solver calls included.
     pub sampling_time: Duration,
     /// The time of the whole build.
@@ -73,6 +83,8 @@ pub struct Report {
     pub sampling_end: SamplingEnd,
     /// Why the splitting of regions stopped.
     pub compile_end: CompileEnd,
+    /// The setting, other than `solver_calls`, that cut sampling or compile short, as its method is spelled.
+    pub binding_limit: Option<&'static str>,
 }
 
 /// How often the latest solver calls still found a better plan (Holder 2016, section 6.7).
@@ -86,22 +98,10 @@ pub struct RecentCalls {
     pub calls: usize,
     /// Those whose plan was better at its point than every plan found before it.
     pub improved: usize,
-}
-
-impl RecentCalls {
-    pub(super) fn of(samples: &[Sample], pool: Pool<'_>, repaired: &[(PlanId, Point)]) -> Self {
-        const MAX_CALLS: usize = 256;
-        let start = samples.len() - samples.len().div_ceil(4).min(MAX_CALLS);
-        let mut seen: HashSet<PlanId> = samples[..start].iter().filter_map(|sample| sample.outcome.plan()).collect();
-        seen.extend(repaired.iter().map(|(plan, _)| plan));
-        let improved = samples[start..].iter().filter(|Sample { point, outcome }| {
-            outcome.priced().filter(|&(plan, _)| seen.insert(plan)).is_some_and(|(plan, cost)| {
-                let earlier: Vec<PlanId> = pool.ids().take(plan.index()).collect();
-                pool.cheapest_among(&earlier, point).is_none_or(|(_, before)| cost < before - ROUNDING * before.abs())
-            })
-        });
-        Self { calls: samples.len() - start, improved: improved.count() }
-    }
+    /// Those that said that no plan exists.
+    pub unsolvable: usize,
+    /// Those that failed.
+    pub failed: usize,
 }
 
 /// Why a build stopped calling the solver.
@@ -114,6 +114,8 @@ pub enum SamplingEnd {
     SpaceSolved,
     /// The approximator asked for no more.
     ApproximatorDone,
+    /// [`cost_calls`](crate::Builder::cost_calls) could pay to check no more plans.
+    CallLimit,
     /// The [`time_limit`](crate::Builder::time_limit) came.
     TimeLimit,
     /// The build was [cancelled](crate::Builder::cancellation).
@@ -123,12 +125,24 @@ pub enum SamplingEnd {
     SolverUnavailable,
 }
 
+impl SamplingEnd {
+    pub(super) fn limit(self) -> Option<&'static str> {
+        match self {
+            Self::CallLimit => Some("cost_calls"),
+            Self::TimeLimit => Some("time_limit"),
+            Self::Cancelled => Some("cancellation"),
+            Self::BudgetSpent | Self::SpaceSolved | Self::ApproximatorDone | Self::SolverUnavailable => None,
+        }
+    }
+}
+
 impl fmt::Display for SamplingEnd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::BudgetSpent => "the budget was spent",
             Self::SpaceSolved => "every point was solved",
             Self::ApproximatorDone => "the approximator was done",
+            Self::CallLimit => "cost_calls allowed no more solver calls",
             Self::TimeLimit => "time ran out",
             Self::Cancelled => "the build was cancelled",
             Self::SolverUnavailable => "the solver became unavailable",
@@ -136,11 +150,54 @@ impl fmt::Display for SamplingEnd {
     }
 }
 
+impl Report {
+    /// What would most improve the library, unless there is nothing to do.
+    fn advice(&self) -> Option<String> {
+        let RecentCalls { calls, improved, failed, .. } = self.recent_calls;
+        let last_failed = self.samples.last().is_some_and(|sample| matches!(sample.outcome, Outcome::Failed(_)));
+        Some(match self.binding_limit {
+            _ if self.sampling_end == SamplingEnd::SolverUnavailable => "build again once the solver is back".into(),
+            Some("cancellation") => "let the build finish".into(),
+            None if last_failed && 2 * failed > calls => {
+                format!("mend the solver: {failed} of its last {calls} calls failed")
+            }
+            Some(limit) => format!("raise {limit}, which cut the build short"),
+            None if improved > 0 && self.sampling_end == SamplingEnd::BudgetSpent => "raise solver_calls".into(),
+            None => return None,
+        })
+    }
+
+    /// Whether more solver calls would help. Calls without a plan are no sign that the plans are good.
+    fn outlook(&self) -> String {
+        let RecentCalls { calls, improved, unsolvable, failed } = self.recent_calls;
+        let (solved, found) =
+            (calls - unsolvable - failed, format!("{improved} of the last {calls} found a better plan"));
+        match self.audit {
+            _ if improved > 0 => format!("would likely help: {found}"),
+            _ if 2 * solved <= calls => format!("cannot tell: {solved} of the last {calls} gave a plan at all"),
+            Some(audit) if audit.mean_loss > audit.loss_threshold => format!("may help, by the audit, though {found}"),
+            _ => format!("may not help: {found}"),
+        }
+    }
+}
+
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "approximator  {}", self.approximator)?;
         write!(f, "solver calls  {} of {}", self.solver_calls, self.budget)?;
-        writeln!(f, " ({} without a plan, {} failed)", self.unsolvable_calls, self.failed_calls)?;
+        writeln!(
+            f,
+            " ({} without a plan, {} failed), in {:.2?}",
+            self.unsolvable_calls, self.failed_calls, self.solver_time
+        )?;
+        writeln!(f, "domain calls  {}, in {:.2?}", self.domain_calls, self.domain_time)?;
+        if self.refuted_no_plans > 0 {
+            writeln!(
+                f,
+                "solver erred  at {} points without a plan, where another call's plan is feasible",
+                self.refuted_no_plans
+            )?;
+        }
         if let Some(failure) = Tally::of_samples(&self.samples).first_failure {
             writeln!(f, "first failure {failure}")?;
         }
@@ -164,27 +221,31 @@ impl fmt::Display for Report {
             writeln!(f, "warm start    {} plans", self.warm_plans)?;
         }
         if self.sampling_end != SamplingEnd::SpaceSolved {
-            let RecentCalls { calls, improved } = self.recent_calls;
-            let outlook = if improved > 0 { "would likely help" } else { "may not help" };
-            writeln!(f, "more calls    {outlook}: {improved} of the last {calls} found a better plan")?;
+            writeln!(f, "more calls    {}", self.outlook())?;
         }
         if self.repair_calls > 0 {
-            writeln!(f, "repair calls  {}", self.repair_calls)?;
+            let end = if self.repair_was_cut_short { ", until the pool held 8 MiB of plans" } else { "" };
+            writeln!(f, "repair calls  {}{end}", self.repair_calls)?;
         }
         writeln!(f, "plans         {} kept of {} found", self.plans, self.plans_found)?;
         writeln!(f, "regions       {}", self.regions)?;
-        write!(f, "covered       {:.2}% of the space", 100.0 * self.coverage)?;
+        match self.is_proven {
+            true => write!(f, "covered       {:.2}% of the space", 100.0 * self.coverage)?,
+            false => write!(f, "covered       by lookup_best, which checks at run time")?,
+        }
         writeln!(f, " (its plans could serve {:.2}%)", 100.0 * self.servable)?;
         if self.solved_points_worse > 0 {
             write!(f, "solved points {} get less than the solver's plan", self.solved_points_worse)?;
-            writeln!(f, ", because of a size limit, the tolerance or the size of a cell")?;
+            writeln!(f, ", because of a limit, the tolerance or the size of a cell")?;
         }
         match &self.audit {
             Some(audit) => writeln!(f, "audit         {audit}")?,
             None => writeln!(f, "audit         none")?,
         }
         writeln!(f, "size          {} bytes", self.bytes)?;
+        writeln!(f, "on board      {}", self.footprint)?;
         writeln!(f, "time          {:.2?} ({:.2?} sampling)", self.time, self.sampling_time)?;
-        write!(f, "stopped       {}, and {}", self.sampling_end, self.compile_end)
+        write!(f, "stopped       {}, and {}", self.sampling_end, self.compile_end)?;
+        self.advice().map_or(Ok(()), |advice| write!(f, "\nadvice        {advice}"))
     }
 }

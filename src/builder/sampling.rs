@@ -1,8 +1,8 @@
 //! The sampling stage: old plans enter the pool, and the approximator spends the solver's calls.
 
-use super::{Builder, RecentCalls, SamplingEnd, clock::Limits, setup::Setup};
+use super::{Builder, SamplingEnd, setup::Setup};
 use crate::{
-    BuildError, Domain, Policy, Sampler, Stage,
+    BuildError, Domain, Outcome, Policy, Sampler, SolverError, Stage,
     sampler::{
         Calls, Log, OldPlan, Reuse, Supervisor, Tally,
         random::{Stream, stream},
@@ -14,37 +14,42 @@ pub(super) struct Sampled {
     pub(super) policy: Box<dyn Policy>,
     pub(super) log: Log,
     pub(super) end: SamplingEnd,
-    pub(super) recent_calls: RecentCalls,
     pub(super) warm_plans: usize,
     pub(super) journal_plans: usize,
 }
 
 impl<D: Domain> Builder<'_, D> {
     pub(super) fn sample(&self, setup: &Setup<'_>, calls: &mut Supervisor<'_, '_, D>) -> Result<Sampled, BuildError> {
-        let Setup { space, focus, threads, budget, .. } = setup;
+        let Setup { space, focus, threads, affordable, clock, .. } = setup;
         let admit = |old: &[OldPlan<D::Plan>], calls: &mut Supervisor<'_, '_, D>, log: &mut Log| {
+            clock.begin_admission();
             let admitted = seed_pool(&mut calls.calls.plans, old, space, focus, self.seed, threads)?;
             log.repaired.extend_from_slice(&admitted);
             Ok::<_, BuildError>(admitted.len())
         };
-        let planned = space.point_count().map_or(*budget, |points| points.min(*budget as u128) as usize);
+        let planned = space.point_count().map_or(*affordable, |points| points.min(*affordable as u128) as usize);
         calls.monitor.enter(Stage::Sampling, planned);
         let (mut log, (reuse, loose_plans)) = (Log::default(), Reuse::new(calls.journal, &setup.audit_points));
         let warm_plans = admit(&self.old_plans, calls, &mut log)?;
         let mut journal_plans = admit(&loose_plans, calls, &mut log)?;
 
+        clock.begin_search();
+        let budget = affordable - self.audit_calls;
+        let mut sampler = self.sampler(setup, calls, budget, log);
+        solve_required(setup, &mut sampler)?;
+        let log = sampler.log;
+
         calls.reuse = Some(reuse);
-        let mut sampler = self.sampler(setup, calls, budget - self.audit_calls, log);
+        let mut sampler = self.sampler(setup, calls, budget, log);
         let policy = self.approximator.fit(&mut sampler)?;
-        let end = SamplingEnd::of(&sampler, &self.limits);
-        let recent_calls = RecentCalls::of(sampler.samples(), sampler.pool(), &sampler.log.repaired);
+        let end = SamplingEnd::of(&sampler, setup);
         let mut log = sampler.log;
 
         let leftovers = calls.reuse.take().map(|reuse| reuse.leftovers(|point| log.outcome_at(point).is_none()));
         journal_plans += admit(&leftovers.unwrap_or_default(), calls, &mut log)?;
         require_plans(calls, &log, end)?;
         calls.streak.conclude()?;
-        Ok(Sampled { policy, log, end, recent_calls, warm_plans, journal_plans })
+        Ok(Sampled { policy, log, end, warm_plans, journal_plans })
     }
 
     /// A sampler that goes on from `log`, until that has `budget` calls.
@@ -61,6 +66,24 @@ impl<D: Domain> Builder<'_, D> {
     }
 }
 
+fn solve_required(setup: &Setup<'_>, sampler: &mut Sampler<'_>) -> Result<(), BuildError> {
+    for (point, outcome) in setup.required.iter().zip(sampler.solve(&setup.required)?) {
+        match outcome {
+            Outcome::Solved { .. } | Outcome::NoPlan => {}
+            Outcome::NotCalled | Outcome::Failed(SolverError::Cancelled) => {
+                let unmet = format!("it had solved {point:?}, as solve_at asks");
+                return Err(BuildError::LimitReached { limit: setup.clock.stopped_by(), unmet });
+            }
+            Outcome::Failed(failure) => {
+                let problem =
+                    format!("cannot be met at {point:?}: {failure}; to call it there again, use retry_failures");
+                return Err(BuildError::Setting { name: "solve_at", problem });
+            }
+        }
+    }
+    Ok(())
+}
+
 fn require_plans(calls: &dyn Calls, log: &Log, end: SamplingEnd) -> Result<(), BuildError> {
     calls.plans().check_costs()?;
     let was_stopped = matches!(end, SamplingEnd::Cancelled | SamplingEnd::TimeLimit);
@@ -74,12 +97,13 @@ fn require_plans(calls: &dyn Calls, log: &Log, end: SamplingEnd) -> Result<(), B
 }
 
 impl SamplingEnd {
-    fn of(sampler: &Sampler<'_>, limits: &Limits) -> Self {
+    fn of(sampler: &Sampler<'_>, setup: &Setup<'_>) -> Self {
         match sampler.unspent() {
             _ if sampler.calls.has_outage() => Self::SolverUnavailable,
-            _ if sampler.is_stopped() && limits.cancellation.is_cancelled() => Self::Cancelled,
+            _ if sampler.is_stopped() && setup.clock.is_cancelled() => Self::Cancelled,
             _ if sampler.is_stopped() => Self::TimeLimit,
             0 if sampler.space().point_count() == Some(sampler.samples().len() as u128) => Self::SpaceSolved,
+            0 if setup.affordable < setup.budget => Self::CallLimit,
             0 => Self::BudgetSpent,
             _ => Self::ApproximatorDone,
         }

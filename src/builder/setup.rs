@@ -1,11 +1,11 @@
 //! What every stage of a build shares, made once the settings are checked.
 
-use std::time::Instant;
+use std::{collections::HashSet, time::Instant};
 
-use super::{Budget, Builder, clock::Clock};
+use super::{Budget, Builder};
 use crate::{
     BuildError, Domain, Point, Space, WorldId,
-    sampler::{Focus, Threads, check_plan_type},
+    sampler::{Clock, Focus, Meter, Threads, check_plan_type, random::point_key, recorded_point},
 };
 
 pub(super) struct Setup<'a> {
@@ -13,8 +13,12 @@ pub(super) struct Setup<'a> {
     pub(super) space: Space,
     pub(super) focus: Focus<'a>,
     pub(super) audit_points: Vec<Point>,
+    /// The distinct points of `solve_at`.
+    pub(super) required: Vec<Point>,
     /// The most solver calls, the audit's included.
     pub(super) budget: usize,
+    /// Those of them that the space has points for, and whose plans `cost_calls` can pay to check.
+    pub(super) affordable: usize,
     pub(super) threads: Threads,
     pub(super) clock: Clock,
 }
@@ -30,11 +34,33 @@ impl<D: Domain> Builder<'_, D> {
         check_plan_type::<D::Plan>()?;
         let budget = self.budget.calls(&space)?;
         BuildError::require(self.audit_calls < budget, "audit", &format!("fewer calls than the budget of {budget}"))?;
+        let required = self.required_points(&space)?;
+        let needed = required.len().max(1) + self.audit_calls;
+        let enough = format!("at least {needed}, for the points of solve_at and the audit");
+        BuildError::require(needed <= budget, "solver_calls", &enough)?;
+        let payable = self.compile.cost_calls.map_or(usize::MAX, Meter::solver_calls_within);
+        BuildError::require(
+            needed <= payable,
+            "cost_calls",
+            &format!("more, to check the plans of {needed} solver calls"),
+        )?;
+        let points = space.point_count().and_then(|count| usize::try_from(count).ok()).unwrap_or(usize::MAX);
+        let affordable = budget.min(payable).min(points.saturating_add(self.audit_calls));
+
         let threads = Threads::new(self.threads)?;
         let (focus, audit_points) = self.focus_and_audit_points(&space)?;
-        let audit_share = self.audit_calls as f64 / budget as f64;
-        let clock = Clock { started, limits: self.limits.clone(), audit_share };
-        Ok(Setup { world, space, focus, audit_points, budget, threads, clock })
+        let meter = Meter::new(self.compile.cost_calls, affordable, threads.computing());
+        let audit_share = self.audit_calls as f64 / budget.min(payable) as f64;
+        let clock = Clock::new(started, self.limits.clone(), audit_share, meter, threads.computing());
+        Ok(Setup { world, space, focus, audit_points, required, budget, affordable, threads, clock })
+    }
+
+    fn required_points(&self, space: &Space) -> Result<Vec<Point>, BuildError> {
+        let mut points: Vec<Point> =
+            self.required.iter().map(|it| recorded_point(space, it)).collect::<Result<_, _>>()?;
+        let mut seen = HashSet::new();
+        points.retain(|point| seen.insert(point_key(point)));
+        Ok(points)
     }
 
     fn check_settings(&self) -> Result<(), BuildError> {

@@ -38,7 +38,9 @@ impl<D: Domain> DomainPlans<'_, D> {
             return Err(BuildError::NormalizeChangedCost { point: point.to_vec(), before, after });
         };
         match self.cost(&stored.plan, instance, point) {
-            Some(cost) if is_no_dearer(cost, after) && is_no_dearer(after, cost) => Ok(Some((stored, cost, point.into()))),
+            Some(cost) if is_no_dearer(cost, after) && is_no_dearer(after, cost) => {
+                Ok(Some((stored, cost, point.into())))
+            }
             _ => Err(BuildError::PlanDoesNotSurvive(
                 "it comes back with another cost; is a field skipped, or is `cost` not repeatable?".into(),
             )),

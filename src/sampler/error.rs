@@ -32,7 +32,7 @@ pub enum BuildError {
         /// What stands in its way.
         problem: String,
     },
-    /// An approximator or a recorded instance gave a point that the space does not contain.
+    /// An approximator, a recorded instance or `solve_at` gave a point that the space does not contain.
     #[error("the point {0:?} is not in the space")]
     PointOutsideSpace(Vec<f64>),
     /// No solver call gave a plan.
@@ -128,10 +128,9 @@ pub enum BuildError {
     },
     /// Plans were shown feasible over too little of what they could serve.
     #[error(
-        "plans were shown feasible over {:.1}% of what they could serve, and min_coverage asks for {:.1}%; implement \
-         or tighten Domain::holds_over, use more cells or regions, lower min_coverage, or build with \
-         checked_at_run_time() and call lookup_best{}",
-        100.0 * shown, 100.0 * required, journal.as_deref().map(kept_in).unwrap_or_default()
+        "{}; implement or tighten Domain::clearance or Domain::holds_over, use more cells, raise max_regions, or build \
+         with checked_at_run_time() and call lookup_best{}",
+        shortfall(*shown, *required), journal.as_deref().map(kept_in).unwrap_or_default()
     )]
     TooLittleShown {
         /// The share shown.
@@ -150,6 +149,17 @@ pub enum BuildError {
     /// The finished library would not load.
     #[error("the finished library would not load: {0}")]
     Load(#[from] LoadError),
+}
+
+fn shortfall(shown: f64, required: f64) -> String {
+    if shown == 0.0 {
+        return "no plan was shown feasible anywhere, which no min_coverage allows".into();
+    }
+    // Rounded down, so that it never reads as enough.
+    let (shown, required) = ((1000.0 * shown).floor() / 10.0, (100.0 * required) as f32);
+    format!(
+        "plans were shown feasible over {shown:.1}% of what they could serve, and min_coverage asks for {required:.1}%"
+    )
 }
 
 fn kept_in(journal: &Path) -> String {

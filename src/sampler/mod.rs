@@ -2,6 +2,7 @@
 
 mod calls;
 mod check;
+mod clock;
 mod error;
 mod first_plan;
 mod focus;
@@ -31,11 +32,12 @@ pub(crate) use calls::{Calls, SolverCalls};
 #[cfg(feature = "testkit")]
 pub(crate) use check::REORDERING;
 pub(crate) use check::is_no_dearer;
+pub(crate) use clock::{Clock, Limits};
 pub use error::BuildError;
 pub(crate) use focus::{Focus, Rule, recorded_point};
 pub use journal::JournalError;
-pub(crate) use oracle::{Allowance, Meter, Oracle, Proof};
 pub(crate) use journal::{Author, Journal, Reuse};
+pub(crate) use oracle::{Allowance, Meter, Oracle, Proof};
 pub(crate) use plan_type::check_plan_type;
 pub(crate) use plans::{DomainPlans, Plans, ROUNDING, Repair, typical_cost};
 pub use pool::Pool;

@@ -2,15 +2,25 @@
 
 use std::{
     collections::BTreeMap,
+    io::{Write, stderr},
     sync::{
         Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+        mpsc::{RecvTimeoutError, channel},
     },
+    thread,
     time::{Duration, Instant},
 };
 
-use super::BuildError;
+use super::{BuildError, Clock};
 use crate::SolverError;
+
+/// How often a listener hears from a build, at least.
+const TICK: Duration = Duration::from_secs(1);
+/// A build that nobody watches or limits says what it will take, if the domain's calls alone take this long.
+const LONG_BUILD: Duration = Duration::from_secs(30);
+/// A solver that heeds its call ends sooner than this after it is stopped.
+const OVERDUE_TICKS: usize = 10;
 
 /// How far a build has come. See [`Builder::on_progress`](crate::Builder::on_progress).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,10 +36,12 @@ pub struct Progress {
     pub replayed_calls: usize,
     /// Those of the calls done that failed.
     pub failed_calls: usize,
+    /// Calls of the domain's `cost`, `holds_over` and `clearance` so far.
+    pub domain_calls: u64,
     /// The time since the build began.
     pub elapsed: Duration,
-    /// The time that the remaining calls will take at the pace so far, and at most what the time limit leaves.
-    /// `None` while neither is known.
+    /// About how long the rest of the build will take, at the pace of the solver and of the domain so far, and at
+    /// most what the time limit leaves. `None` while neither is known.
     pub time_left: Option<Duration>,
 }
 
@@ -49,8 +61,8 @@ pub enum Stage {
 pub(crate) type Listener<'a> = Box<dyn FnMut(&Progress) + Send + 'a>;
 
 pub(crate) struct Monitor<'a> {
-    started: Instant,
-    time_limit: Option<Duration>,
+    clock: &'a Clock,
+    calls_in_flight: AtomicUsize,
     give_up_after: usize,
     has_outage: AtomicBool,
     state: Mutex<State<'a>>,
@@ -64,28 +76,72 @@ struct State<'a> {
     /// In the order in which calls end, without those that the journal answers.
     mishaps_in_a_row: usize,
     solver_time: Duration,
+    /// When the stage began.
+    entered: Duration,
+    /// The share of compile that is done.
+    compiled: f64,
 }
 
 impl<'a> Monitor<'a> {
-    pub(crate) fn new(
-        started: Instant,
-        time_limit: Option<Duration>,
-        give_up_after: usize,
-        listener: Option<Listener<'a>>,
-    ) -> Self {
+    pub(crate) fn new(clock: &'a Clock, give_up_after: usize, listener: Option<Listener<'a>>) -> Self {
         let state = Mutex::new(State {
             progress: Progress::default(),
             listener,
             first_failures: BTreeMap::new(),
             mishaps_in_a_row: 0,
             solver_time: Duration::ZERO,
+            entered: Duration::ZERO,
+            compiled: 0.0,
         });
-        Self { started, time_limit, give_up_after, has_outage: AtomicBool::new(false), state }
+        Self { clock, calls_in_flight: 0.into(), give_up_after, has_outage: false.into(), state }
+    }
+
+    /// Does the build's `work`, while another thread keeps the user informed.
+    pub(crate) fn watch<T>(&self, work: impl FnOnce() -> Result<T, BuildError>) -> Result<T, BuildError> {
+        thread::scope(|scope| {
+            let (_working, done) = channel::<()>();
+            let ticks =
+                std::iter::from_fn(move || (done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout)).then_some(()));
+            let watcher = thread::Builder::new().spawn_scoped(scope, || self.inform(ticks));
+            watcher.map_err(|error| BuildError::Threads(error.to_string()))?;
+            work()
+        })
+    }
+
+    fn inform(&self, ticks: impl Iterator<Item = ()>) {
+        let (clock, mut overdue_ticks) = (self.clock, 0);
+        let mut owes_forecast = self.state().listener.is_none() && clock.time_left().is_none();
+        for () in ticks {
+            self.tell(&mut self.state());
+            if owes_forecast && clock.domain_time_left() >= LONG_BUILD {
+                owes_forecast = false;
+                _ = writeln!(
+                    stderr(),
+                    "planlib: a call of the domain takes {:.1?}, so this build may take {:.0} more minutes; \
+                     cost_calls or time_limit shortens it, and on_progress follows it",
+                    Duration::from_secs_f64(clock.meter.seconds_per_call()),
+                    (clock.domain_time_left().as_secs_f64() / 60.0).ceil()
+                );
+            }
+            let is_over = clock.is_cancelled() || clock.time_left() == Some(Duration::ZERO);
+            overdue_ticks += usize::from(is_over);
+            if overdue_ticks == OVERDUE_TICKS && self.calls_in_flight.load(Relaxed) > 0 {
+                _ = writeln!(
+                    stderr(),
+                    "planlib: the build is over, but must wait for a solver that ignores Call::cancelled; \
+                     Detached::new(solver) would be left behind"
+                );
+            }
+        }
+    }
+
+    pub(crate) fn note_compiled(&self, share: f64) {
+        self.state().compiled = share;
     }
 
     pub(crate) fn enter(&self, stage: Stage, calls_to_come: usize) {
         let mut state = self.state();
-        state.progress.stage = stage;
+        (state.progress.stage, state.entered) = (stage, self.clock.elapsed());
         state.progress.calls_planned = state.progress.calls_done + calls_to_come;
         self.tell(&mut state);
     }
@@ -99,8 +155,10 @@ impl<'a> Monitor<'a> {
     }
 
     pub(super) fn time_call<T>(&self, call: impl FnOnce() -> T) -> T {
+        self.calls_in_flight.fetch_add(1, Relaxed);
         let (started, answer) = (Instant::now(), call());
         let time = started.elapsed();
+        self.calls_in_flight.fetch_sub(1, Relaxed);
         self.state().solver_time += time;
         answer
     }
@@ -133,15 +191,22 @@ impl<'a> Monitor<'a> {
         }
     }
 
-    fn tell(&self, State { progress, listener, .. }: &mut State<'_>) {
+    fn tell(&self, State { progress, listener, entered, compiled, .. }: &mut State<'_>) {
         let Some(listener) = listener else { return };
-        let elapsed = self.started.elapsed();
+        let (clock, elapsed) = (self.clock, self.clock.elapsed());
         let made = progress.calls_done - progress.replayed_calls;
         let to_make = progress.calls_planned.saturating_sub(progress.calls_done);
-        let seconds = if to_make == 0 { 0.0 } else { elapsed.as_secs_f64() * to_make as f64 / made as f64 };
-        let at_this_pace = Duration::try_from_secs_f64(seconds).ok();
-        let allowed = self.time_limit.map(|limit| limit.saturating_sub(elapsed));
-        listener(&Progress { elapsed, time_left: at_this_pace.into_iter().chain(allowed).min(), ..*progress });
+        let per_call = elapsed.saturating_sub(clock.domain_time()).as_secs_f64() / made as f64;
+        let solving = if to_make == 0 { 0.0 } else { per_call * to_make as f64 };
+        let computing = match progress.stage {
+            Stage::Compiling if *compiled > 0.0 => {
+                (elapsed - *entered).as_secs_f64() * (1.0 / *compiled - 1.0).max(0.0)
+            }
+            Stage::Sampling | Stage::Compiling => clock.domain_time_left().as_secs_f64(),
+            Stage::Auditing => 0.0,
+        };
+        let time_left = Duration::try_from_secs_f64(solving + computing).into_iter().chain(clock.time_left()).min();
+        listener(&Progress { domain_calls: clock.meter.calls(), elapsed, time_left, ..*progress });
     }
 
     fn state(&self) -> MutexGuard<'_, State<'a>> {

@@ -1,13 +1,12 @@
 //! A build's solver calls: journalled, watched, and stopped on time.
 
-use super::{
-    BuildError, Calls, Journal, Monitor, Outcome, Plans, Reuse, SolverCalls, Streak, Threads, calls::Answer,
-    random::seed_at,
-};
-use crate::{Call, Cancellation, Domain, Point, SolverError};
+use std::time::{Duration, Instant};
 
-/// Ends a build at a plan which shows that more calls would be wasted.
-type CheckPlan<'a, P> = dyn Fn(&P) -> Result<(), BuildError> + Sync + 'a;
+use super::{
+    BuildError, Calls, Clock, Journal, Monitor, Outcome, Plans, Reuse, SolverCalls, Stage, Streak, Threads,
+    calls::Answer, random::seed_at,
+};
+use crate::{Cancellation, Domain, Point, SolverError};
 
 pub(crate) struct Supervisor<'a, 'm, D: Domain> {
     pub(crate) calls: SolverCalls<'a, D>,
@@ -18,11 +17,12 @@ pub(crate) struct Supervisor<'a, 'm, D: Domain> {
     pub(crate) reuse: Option<Reuse<'a, D::Plan>>,
     pub(crate) monitor: &'a Monitor<'m>,
     pub(crate) streak: Streak,
-    /// The deadline and cancellation that every call shares.
-    pub(crate) stop: Call,
-    /// Whether a plan counts that a solver hands over because it was stopped.
-    pub(crate) keeps_hurried_plans: bool,
-    pub(crate) check_plan: &'a CheckPlan<'a, D::Plan>,
+    pub(crate) clock: &'a Clock,
+    pub(crate) stage: Stage,
+    /// The time that the batches so far have taken.
+    pub(crate) waited: Duration,
+    /// Whether a domain that can prove nothing ends the build at its first plan.
+    pub(crate) needs_proof: bool,
 }
 
 impl<D: Domain> Calls for Supervisor<'_, '_, D> {
@@ -35,7 +35,7 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
     }
 
     fn is_stopped(&self) -> bool {
-        self.stop.cancelled() || self.has_outage()
+        self.clock.stop(self.stage).cancelled() || self.has_outage()
     }
 
     fn has_outage(&self) -> bool {
@@ -51,7 +51,7 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
 
     fn solve(&mut self, points: &[Point], threads: &Threads) -> Result<Vec<Outcome>, BuildError> {
         let (journal, monitor, abort) = (self.journal, self.monitor, Cancellation::new());
-        let (stop, calls_before) = (self.stop.clone().with_cancellation(abort.clone()), monitor.calls_done());
+        let (started, calls_before) = (Instant::now(), monitor.calls_done());
         let ask = |calls: &SolverCalls<'_, D>, index: usize, instance: &D::Instance| -> Result<_, BuildError> {
             let point = &points[index];
             let is_feasible = |plan: &D::Plan| calls.plans.cost(plan, instance, point).is_some();
@@ -66,6 +66,7 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
                 monitor.count(calls_before + index, answer.as_ref().err(), true)?;
                 return Ok(Some(answer));
             }
+            let stop = self.clock.stop(self.stage).with_cancellation(abort.clone());
             if stop.cancelled() || monitor.has_outage() {
                 return Ok(None);
             }
@@ -74,7 +75,8 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
             let answer = monitor.time_call(|| calls.call(instance, &call))?;
             // The journal holds what the solver would say again: not a hurried answer, nor a mishap.
             let answer = if call.was_cut_short() {
-                let kept = checked(answer, is_feasible).ok().flatten().filter(|_| self.keeps_hurried_plans);
+                // A hurried plan is better than none, but no yardstick for an audit.
+                let kept = checked(answer, is_feasible).ok().flatten().filter(|_| self.stage == Stage::Sampling);
                 kept.map(Some).ok_or(SolverError::Cancelled)
             } else {
                 // It is written before `cost` sees it, so that a fault in `cost` loses none of the solver's work.
@@ -87,7 +89,6 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
             monitor.count(calls_before + index, answer.as_ref().err(), false)?;
             Ok(Some(answer))
         };
-        let check_plan = self.check_plan;
         let outcomes = self.calls.solve_by(
             points,
             threads,
@@ -95,11 +96,15 @@ impl<D: Domain> Calls for Supervisor<'_, '_, D> {
             |calls, index, instance| {
                 let answer = ask(calls, index, instance)?;
                 if let Some(Ok(Some(plan))) = &answer {
-                    check_plan(plan)?;
+                    calls.plans.check_provable(plan, &points[index], self.needs_proof)?;
                 }
                 Ok(answer)
             },
         )?;
+        self.waited += started.elapsed();
+        if self.stage == Stage::Sampling {
+            self.clock.extend_search(self.waited);
+        }
         self.streak.extend(&outcomes)?;
         Ok(outcomes)
     }

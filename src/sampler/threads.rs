@@ -35,6 +35,11 @@ impl Threads {
         Ok(Self { computing, calling: count.filter(|&count| count > cores).map(pool).transpose()? })
     }
 
+    /// How many jobs of the build's own run at once.
+    pub(crate) fn computing(&self) -> usize {
+        self.computing.current_num_threads()
+    }
+
     pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
         self.collect(items.len(), &|index| work(&items[index]))
     }

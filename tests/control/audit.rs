@@ -1,10 +1,13 @@
 //! The audit's figures, against the truth at every point.
 
-use planlib::{Audit, BuildError, Builder, Fallible, PlanMap, Point, Rate};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use planlib::{Audit, BuildError, Builder, Fallible, PlanMap, Point, ProofError, Rate};
+use std::sync::{
+    Mutex,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use crate::{
-    support::{refusal, reloaded},
+    support::{refusal, reloaded, toy::Toy},
     truth::{Truth, optima, sites},
 };
 
@@ -91,13 +94,18 @@ fn a_narrow_rule_is_audited_at_points_that_the_build_never_saw() {
 }
 
 #[test]
-fn an_answer_whose_cost_is_not_finite_is_a_miss() {
-    static CALLS: AtomicUsize = AtomicUsize::new(0);
-    // Plan 0 is the library's only plan, and turns infinite once the audit has begun to call the solver.
-    let cost = |&plan: &u8, _: &[f64]| Some(if plan == 0 && CALLS.load(Relaxed) > 1 { f64::INFINITY } else { 1.0 });
-    let toy =
-        crate::support::toy::Toy::new([planlib::Axis::real("x", 0.0..=1.0, 4)], [0, 1], cost).holding(|_, _| true);
-    let solve = |_: &Point| Some(u8::from(CALLS.fetch_add(1, Relaxed) > 0));
-    let audit = Builder::new(&toy, solve).solver_calls(6).audit(5).build().unwrap().report.audit.unwrap();
-    assert_eq!((audit.misses.count, audit.poor_answers.count), (5, 0));
+fn an_infeasible_answer_is_not_passed_over_where_the_solver_has_no_plan() {
+    let axis = [planlib::Axis::real("x", 0.0..=1.0, 4)];
+    let points = Mutex::new(Vec::new());
+    let sound = Toy::new(axis.clone(), [0u8], |_, _| Some(1.0)).holding(|_, _| true);
+    let noting = Builder::new(&sound, |at| {
+        points.lock().unwrap().push(at[0]);
+        Some(0)
+    });
+    noting.solver_calls(10).audit(5).threads(1).build().unwrap();
+    // Only the audit can find this hole.
+    let hole = points.into_inner().unwrap()[9];
+    let holed = Toy::new(axis, [0u8], move |_, at| (at[0] != hole).then_some(1.0)).holding(|_, _| true);
+    let error = refusal(holed.builder().solver_calls(10).audit(5));
+    assert!(matches!(&error, BuildError::Proof(ProofError::HoldsOver { point, .. }) if point == &[hole]), "{error}");
 }

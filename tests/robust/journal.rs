@@ -158,7 +158,7 @@ fn a_plan_past_the_record_limit_stops_the_build_but_an_endless_message_does_not(
     let too_large = refusal(builder(Ok(MAX_JOURNAL_RECORD_BYTES)).retry_failures());
     assert_mentions(too_large, &["the limit is 16777216"]);
     for replayed in [1, 2] {
-        let report = builder(Ok(MAX_JOURNAL_RECORD_BYTES - 64)).build().unwrap().report;
+        let report = builder(Ok(MAX_JOURNAL_RECORD_BYTES - 64)).retry_failures().build().unwrap().report;
         assert_eq!((report.replayed_calls, report.failed_calls), (replayed, 0));
     }
 }

@@ -1,21 +1,25 @@
 //! What a progress listener is told, and calls side by side.
 
-use planlib::{Builder, Progress, Stage, approx};
+use planlib::{Axis, Builder, Cancellation, CompileEnd, Progress, Stage, approx};
 use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    thread::sleep,
     time::Duration,
 };
 
 use crate::{
     scripts::wait_until,
-    support::toy::Toy,
+    support::{toy::Toy, toys::stay},
     watched::{Site, Watched, bytes, sites},
 };
 
 fn told(builder: Builder<'_, Toy<Site>>) -> Vec<Progress> {
     let (sender, receiver) = std::sync::mpsc::channel();
     builder.on_progress(move |progress| sender.send(*progress).unwrap()).build().unwrap();
-    receiver.iter().collect()
+    let mut told: Vec<Progress> = receiver.iter().collect();
+    // A slow machine also hears from the build once a second.
+    told.dedup_by_key(|progress| (progress.stage, progress.calls_done));
+    told
 }
 
 #[test]
@@ -32,20 +36,42 @@ fn every_stage_and_every_call_is_told_in_order() {
 fn the_time_left_follows_the_pace_of_real_calls_and_not_of_the_journal() {
     let watched = Watched::new();
     watched.builder(10).build().unwrap();
-    let told = told(watched.builder(20));
+    let call = Duration::from_millis(20);
+    let slow = Builder::new(&watched.toy, |point| {
+        sleep(call);
+        watched.solve(point)
+    });
+    let told = told(slow.solver_calls(20).threads(1).journal(&watched.journal));
     assert!(told[..=10].iter().all(|it| it.time_left.is_none() && it.replayed_calls == it.calls_done));
-    // With 2 calls made and 8 to go, four times as long is left as has passed.
-    let ratio = |at: usize| told[at].time_left.unwrap().as_secs_f64() / told[at].elapsed.as_secs_f64();
-    for (at, expected) in [(12, 4.0), (15, 1.0), (20, 0.0)] {
-        assert!((ratio(at) - expected).abs() < 1e-3, "{:?}", told[at]);
-    }
+    // With 2 calls made and 8 to go.
+    assert!(told[12].time_left.unwrap() >= 7 * call, "{:?}", told[12]);
+}
+
+#[test]
+fn a_slow_cost_shows_in_the_time_left_at_once_and_compile_is_never_silent() {
+    let (cancellation, heard) = (Cancellation::new(), AtomicUsize::new(0));
+    let toy = Toy::new(["x", "y"].map(|name| Axis::real(name, 0.0..=1.0, 256)), [], |plan: &Vec<f64>, at| {
+        sleep(Duration::from_millis(1));
+        Some((plan[0] - at[0]).hypot(plan[1] - at[1]))
+    });
+    let toy = toy.holding(|_, _| true);
+    let builder = Builder::new(&toy, stay).approximator(approx::Sss::default()).solver_calls(30).threads(1);
+    let mut first_forecast = None;
+    let builder = builder.cancellation(cancellation.clone()).on_progress(|progress| {
+        first_forecast = first_forecast.or(progress.time_left);
+        if progress.stage == Stage::Compiling && heard.fetch_add(1, Relaxed) == 1 {
+            cancellation.cancel();
+        }
+    });
+    assert_eq!(builder.build().unwrap().report.compile_end, CompileEnd::Stopped);
+    assert!(first_forecast.unwrap() > Duration::from_secs(30));
 }
 
 #[test]
 fn the_time_left_is_never_more_than_the_limit_leaves() {
     let (toy, limit) = (sites(4), Duration::from_secs(3600));
     let told = told(toy.builder().solver_calls(usize::MAX).time_limit(limit));
-    assert_eq!((told[0].calls_planned, told[0].time_left), (16, Some(limit - told[0].elapsed)));
+    assert!(told[0].calls_planned == 16 && told[0].time_left.unwrap() <= limit - told[0].elapsed);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use planlib::{
     Axis, BuildError, Builder, Built, Call, Cancellation, CompileEnd, Domain, Point, SamplingEnd, Solver, SolverError,
-    Space, Stage, approx,
+    Space, approx,
 };
 use std::{
     sync::{
@@ -167,19 +167,15 @@ fn a_long_compile_is_cut_short() {
 }
 
 #[test]
-fn a_late_compile_goes_on_until_its_library_covers_enough() {
-    let toy = Toy::new([Axis::int("x", 0..=63)], 0..64u32, |&plan, at| (at[0] == plan.into()).then_some(1.0));
-    let toy = toy.holding(|&plan, region| region.min()[0] == plan.into() && region.max()[0] == plan.into());
-    let built = patiently(|limit| {
-        let builder = toy.builder().approximator(approx::Sss::default()).min_coverage(0.9).time_limit(limit);
-        let dawdling = builder.on_progress(|progress| {
-            if progress.stage == Stage::Compiling {
-                sleep(limit);
-            }
-        });
-        unless_too_soon(dawdling.build(), 64)
+fn the_time_limit_outranks_min_coverage_and_hands_the_work_back() {
+    let toy = Toy::new([Axis::real("x", 0.0..=1.0, 1 << 16)], [0u8], |_, _| Some(1.0)).holding(|_, region| {
+        sleep(Duration::from_millis(1));
+        region.max()[0] - region.min()[0] < 1e-4
     });
-    assert!((0..64).filter(|&x| built.library.lookup(&[x]) == Ok(&x)).count() >= 58, "{}", built.report);
+    let builder = || toy.builder().approximator(approx::Sss::default()).solver_calls(5);
+    let error = patiently(|limit| builder().time_limit(limit).build().err().filter(|error| error.journal().is_some()));
+    std::fs::remove_file(error.journal().unwrap()).unwrap();
+    assert!(matches!(error.reason(), BuildError::LimitReached { limit: "time_limit", .. }), "{error}");
 }
 
 #[test]

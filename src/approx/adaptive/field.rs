@@ -64,9 +64,9 @@ impl Field {
         0..self.points.len()
     }
 
-    /// Where a point of the field is.
-    pub(super) fn site(&self, point: &[f64]) -> Site {
-        self.sites[&point_key(point)]
+    /// Where a point is, if it is one of the field's.
+    pub(super) fn site(&self, point: &[f64]) -> Option<Site> {
+        self.sites.get(&point_key(point)).copied()
     }
 
     /// Takes the pool's new plans into account, and returns the weighted cost that each took off points that had a plan.

@@ -70,7 +70,7 @@ impl Vicinity {
     /// Takes the calls since the last time into account.
     pub(super) fn catch_up(&mut self, field: &Field, sampler: &Sampler<'_>) {
         for sample in &sampler.samples()[self.samples_seen..] {
-            let site = field.site(&sample.point);
+            let Some(site) = field.site(&sample.point) else { continue };
             self.around[site].called = true;
             let distances = field.metric.distances(site);
             let Some(plan) = sample.outcome.plan() else {

@@ -16,8 +16,7 @@ pub fn progress_bar() -> impl FnMut(&Progress) + Send {
             Stage::Auditing => "auditing",
             _ => "sampling",
         });
-        let time_left = progress.time_left.filter(|_| progress.stage != Stage::Compiling);
-        bar.set_message(time_left.map(|time| format!(", {} left", HumanDuration(time))).unwrap_or_default());
+        bar.set_message(progress.time_left.map(|time| format!(", {} left", HumanDuration(time))).unwrap_or_default());
         bar.set_length(progress.calls_planned as u64);
         bar.set_position(progress.calls_done as u64);
     }

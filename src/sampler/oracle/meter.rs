@@ -133,6 +133,11 @@ impl Meter {
         self.release(1.0);
     }
 
+    /// Moves the end of the stage under way.
+    pub(crate) fn set_deadline(&self, deadline: Option<Instant>) {
+        self.stage().allowance.deadline = deadline;
+    }
+
     /// Lets search go on until this share of the stage's calls, or of its time, is gone.
     pub(crate) fn release(&self, share: f64) {
         let mut stage = self.stage();

@@ -1,0 +1,142 @@
+//! The review stage: the compiled library is held against what the solver said.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Builder, RecentCalls, setup::Setup};
+use crate::{
+    BuildError, CompileEnd, Domain, Miss, Outcome, PlanId, PlanMap, Pool, Sample,
+    compile::Compiled,
+    limits::MAX_SHORT_LIST,
+    sampler::{DomainPlans, Log, ROUNDING, is_no_dearer},
+};
+
+/// The most calls of the domain that go into the report's estimates.
+const REPORT_CALLS: u64 = 1 << 15;
+const MAX_RECENT_CALLS: usize = 256;
+
+/// The cost of the plan that a library gives at a point, or `None` if that plan is infeasible there.
+pub(super) type Answered = Result<Option<f64>, Miss>;
+
+pub(super) struct Review {
+    /// At the first of the audit's points: all, unless a limit came.
+    pub(super) audit_answers: Vec<Answered>,
+    pub(super) solved_points_worse: usize,
+    pub(super) refuted_no_plans: usize,
+    pub(super) recent_calls: RecentCalls,
+}
+
+impl<D: Domain> Builder<'_, D> {
+    /// The calls of the domain that the review of a library at so many points may need, beside its checks.
+    pub(super) fn review_calls(&self, points: usize) -> u64 {
+        REPORT_CALLS + if self.compile.proves { 0 } else { (points * MAX_SHORT_LIST) as u64 }
+    }
+
+    pub(super) fn review(
+        &self,
+        setup: &Setup<'_>,
+        (compiled, end): (&Compiled<D::Plan>, CompileEnd),
+        log: &Log,
+        plans: &DomainPlans<'_, D>,
+    ) -> Result<Review, BuildError> {
+        let (pool, clock) = (Pool(plans), &setup.clock);
+        clock.begin_review(self.review_calls(log.samples.len() + setup.audit_points.len()));
+        // `None` where a limit keeps the answer from being known.
+        let answered = |point: &[f64]| -> Option<Answered> {
+            let map = compiled.library.map();
+            if self.compile.proves {
+                let in_pool = map.lookup(point).map(|plan| compiled.pool_ids[plan.index()]);
+                return Some(in_pool.map(|plan| plans.checked_cost(plan, point)));
+            }
+            let cost = |plan: PlanId| pool.cost(compiled.pool_ids[plan.index()], point);
+            let listed = map.short_list(point);
+            let least = listed.and_then(|plans| plans.filter_map(cost).reduce(f64::min).ok_or(Miss::NoPlanKnown));
+            (!pool.is_spent()).then_some(least.map(Some))
+        };
+        let falls_short = |point: &[f64], outcome: &Outcome| match outcome.priced() {
+            Some((_, solved)) => {
+                Some(!answered(point)?.is_ok_and(|cost| cost.is_some_and(|it| is_no_dearer(it, solved))))
+            }
+            None => Some(false),
+        };
+
+        let (required, others) = log.samples.split_at(setup.required.len());
+        let unmet = required.iter().find(|it| falls_short(&it.point, &it.outcome) != Some(false));
+        let audit_answers = setup.audit_points.iter().map_while(|point| answered(point)).collect();
+        let solved_points_worse = others.iter().filter(|it| falls_short(&it.point, &it.outcome) == Some(true)).count();
+        let recent_calls = recent_calls(log, pool);
+        let unsolvable = log.samples.iter().filter(|sample| sample.outcome == Outcome::NoPlan);
+        let refuted = unsolvable.filter(|Sample { point, .. }| {
+            compiled.library.lookup(point).is_ok() || pool.ids().any(|plan| pool.estimate(plan, point).is_some())
+        });
+        let refuted_no_plans = refuted.count();
+
+        plans.check_proofs()?;
+        if let Some(Sample { point, .. }) = unmet {
+            let unmet = format!("the library was as good as the solver at {point:?}, as solve_at asks");
+            return Err(match end.limit(clock.stopped_by()) {
+                Some(limit) => BuildError::LimitReached { limit, unmet },
+                None => BuildError::Setting {
+                    name: "solve_at",
+                    problem: format!(
+                        "cannot be met at {point:?}: the solver's plan is not shown to hold over that point's cell \
+                         and margin, or another of the points needs the cell; use more cells, or a plan with more room"
+                    ),
+                },
+            });
+        }
+        Ok(Review { audit_answers, solved_points_worse, refuted_no_plans, recent_calls })
+    }
+}
+
+/// Looks at the last quarter of the calls, newest first, for as long as half of the calls left to the pool last.
+fn recent_calls(log: &Log, pool: Pool<'_>) -> RecentCalls {
+    let (samples, spared) = (&log.samples, pool.calls_left() / 2);
+    let start = samples.len() - samples.len().div_ceil(4).min(MAX_RECENT_CALLS);
+    let mut seen: HashSet<PlanId> = samples[..start].iter().filter_map(|sample| sample.outcome.plan()).collect();
+    seen.extend(log.repaired.iter().map(|(plan, _)| plan));
+    let is_new: Vec<bool> =
+        samples[start..].iter().map(|it| it.outcome.plan().is_some_and(|plan| seen.insert(plan))).collect();
+    let mut recent = RecentCalls { calls: 0, improved: 0, unsolvable: 0, failed: 0 };
+    for (Sample { point, outcome }, is_new) in samples[start..].iter().zip(is_new).rev() {
+        let improved = outcome.priced().filter(|_| is_new).is_some_and(|(plan, cost)| {
+            let mut earlier = pool.ids().take(plan.index()).filter_map(|earlier| pool.cost(earlier, point));
+            earlier.all(|before| cost < before - ROUNDING * before.abs())
+        });
+        if pool.is_spent() {
+            break;
+        }
+        recent.calls += 1;
+        recent.improved += usize::from(improved);
+        recent.unsolvable += usize::from(*outcome == Outcome::NoPlan);
+        recent.failed += usize::from(matches!(outcome, Outcome::Failed(_)));
+        if pool.calls_left() < spared {
+            break;
+        }
+    }
+    recent
+}
+
+/// Gives each sample's plan its id in the library. Those that were not kept are numbered on from the last that was.
+pub(super) fn renumber(samples: &mut [Sample], pool_ids: &[PlanId], map: &PlanMap) {
+    let mut indices: HashMap<PlanId, usize> = pool_ids.iter().copied().zip(0..).collect();
+    for sample in samples {
+        if let Outcome::Solved { plan, .. } = &mut sample.outcome {
+            let next = indices.len();
+            let index = *indices.entry(*plan).or_insert(next);
+            *plan = map.plan_id(index).unwrap_or(PlanId::in_pool(index as u32));
+        }
+    }
+}
+
+impl CompileEnd {
+    /// The setting that ended compile, as its method is spelled, if one did. `stop` is the one that says when to stop.
+    pub(super) fn limit(self, stop: &'static str) -> Option<&'static str> {
+        match self {
+            Self::Settled => None,
+            Self::RegionLimit => Some("max_regions"),
+            Self::ByteLimit => Some("max_bytes"),
+            Self::CallLimit => Some("cost_calls"),
+            Self::Stopped => Some(stop),
+        }
+    }
+}
