@@ -1,18 +1,28 @@
 //! A domain that counts the calls made of it.
 
 use planlib::{Domain, Region, Space, WorldId};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::{
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    thread::sleep,
+    time::Duration,
+};
 
 pub struct Counted<'a, D> {
     domain: &'a D,
     repairs: bool,
     calls: AtomicU64,
+    delay: Duration,
 }
 
 impl<'a, D> Counted<'a, D> {
     /// Unless `repairs`, the domain's `repair` is hidden.
     pub fn new(domain: &'a D, repairs: bool) -> Self {
-        Self { domain, repairs, calls: AtomicU64::new(0) }
+        Self { domain, repairs, calls: AtomicU64::new(0), delay: Duration::ZERO }
+    }
+
+    /// Makes each counted call this much slower.
+    pub fn sleeping(self, delay: Duration) -> Self {
+        Self { delay, ..self }
     }
 
     /// Of `cost`, `holds_over` and `clearance` together.
@@ -22,6 +32,7 @@ impl<'a, D> Counted<'a, D> {
 
     fn called(&self) -> &D {
         self.calls.fetch_add(1, Relaxed);
+        sleep(self.delay);
         self.domain
     }
 }

@@ -12,6 +12,7 @@ mod counted;
 #[path = "../support/report.rs"]
 mod report;
 mod smooth;
+mod time_limit;
 
 use cpu_time::ProcessTime;
 use planlib::{
@@ -45,6 +46,7 @@ fn main() -> Outcome {
         ("knapsack-repair", || knapsack("knapsack, with repair", true)),
         ("grid-repair", || grid("grid, with repair", true)),
         ("readme", readme),
+        ("time-limit", time_limit::run),
     ])
 }
 
