@@ -126,7 +126,8 @@ impl<P: Serialize + DeserializeOwned> History<P> {
             if entry.has_other_seed && !other.has_other_seed {
                 mem::swap(&mut entry, &mut other);
             }
-            if other.has_other_seed {
+            // The plan of another seed is worth having beside this one's, unless a retry has replaced it.
+            if other.has_other_seed && call.seed.is_some() {
                 self.loosen(other);
             }
         }
