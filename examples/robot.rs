@@ -43,7 +43,11 @@ fn run() -> Result<(), Box<dyn Error>> {
     let grid = match &std::env::args_os().skip(1).collect::<Vec<_>>()[..] {
         [] => Grid::depot(),
         [flag] if flag == "-h" || flag == "--help" => return Ok(writeln!(out, "{USAGE}")?),
-        [map, scenario] => Grid::for_trip(Map::read(map)?, Scenario::read(scenario)?.longest())?,
+        [map, scenario] => {
+            let map = Map::read(map)?;
+            let trip = *Scenario::read(scenario)?.longest_on(&map);
+            Grid::for_trip(map, &trip)?
+        }
         _ => return Err(USAGE.into()),
     };
     let grid = grid.with_margin(SENSOR_ERROR)?;

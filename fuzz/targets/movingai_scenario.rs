@@ -9,6 +9,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for trip in scenario.trips() {
         let [width, height] = trip.map_size;
         assert!([trip.start, trip.goal].iter().all(|&[x, y]| x < width && y < height));
-        assert!((0.0..=longest).contains(&trip.length));
+        assert!(trip.length >= 0.0 && (longest == 0.0 || trip.length <= longest));
     }
 });

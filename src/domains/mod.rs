@@ -6,6 +6,7 @@ pub mod elevators;
 pub mod grid;
 mod instances;
 pub mod knapsack;
+mod sheet;
 pub mod tsp;
 
 use crate::text;

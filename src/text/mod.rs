@@ -48,7 +48,18 @@ pub(crate) fn read_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, Pa
     {
         return Err(ReadError::TooLarge { path: path.into() });
     }
+    check_not_utf16(&bytes).map_err(unreadable)?;
     parse(&String::from_utf8_lossy(&bytes)).map_err(|cause| ReadError::Parse { path: path.into(), cause })
+}
+
+/// Names what Windows saves as "Unicode", by its byte-order mark or the zero byte of its first character.
+pub(crate) fn check_not_utf16(start: &[u8]) -> io::Result<()> {
+    match start {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, ..] | [0, 1..=255, ..] => {
+            Err(io::Error::new(io::ErrorKind::InvalidData, "the text is UTF-16; save it as UTF-8"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A line that is not blank, without the white space around it.
@@ -91,6 +102,10 @@ impl<'a> Line<'a> {
     /// The line's words, if there are exactly `N`. `expected` completes "expected ...".
     pub fn words<const N: usize>(&self, expected: &str) -> Result<[&'a str; N], ParseError> {
         let words: Vec<_> = self.text.split_whitespace().take(N + 1).collect();
-        words.try_into().map_err(|_| self.error(format!("expected {expected}, found {}", quoted(self.text))))
+        words.try_into().map_err(|_| self.unexpected(expected))
+    }
+
+    pub fn unexpected(&self, expected: &str) -> ParseError {
+        self.error(format!("expected {expected}, found {}", quoted(self.text)))
     }
 }

@@ -48,11 +48,20 @@ fn tours() {
 fn packings() {
     let (shell, text) = (Shell::new(), "3 10\n50 4\n40 5\n30 3\n");
     shell.write("stock", text);
+    shell.write("two.csv", "a\nn 1\nc 5\n1,1,1,1\n-----\nb\nn 3\nc 10\n1,50,4,1\n2,40,5,1\n3,30,3,0\n-----\n");
     let range = ItemRange { weight: 2..=9, value: 1..=50 };
     let knapsack = Knapsack::new(Stock::parse_pisinger(text).unwrap()).with_new_items([range]).unwrap();
-    let builder = Builder::new(&knapsack, |it| knapsack.solve(it)).tolerance(0.01);
-    let flags = "knapsack stock --weight 2..9 --tolerance 0.01 --approximator adaptive";
-    assert_same(&shell, flags, builder, &[2.0, 45.0], |packing| json!({ "items": Vec::from_iter(packing.items()) }));
+    for file in ["stock", "two.csv --problem 2"] {
+        let builder = Builder::new(&knapsack, |it| knapsack.solve(it)).tolerance(0.01);
+        let flags = format!("knapsack {file} --weight 2..9 --tolerance 0.01 --approximator adaptive");
+        assert_same(
+            &shell,
+            &flags,
+            builder,
+            &[2.0, 45.0],
+            |packing| json!({ "items": Vec::from_iter(packing.items()) }),
+        );
+    }
 }
 
 #[test]
@@ -80,8 +89,9 @@ fn paths() {
     let (shell, text) = (Shell::new(), format!("type octile\nheight 5\nwidth 9\nmap\n{}", ".........\n".repeat(5)));
     shell.write("yard.map", &text);
     shell.write("yard.scen", "version 1\n0 yard.map 9 5 0 0 1 1 1.41421\n0 yard.map 9 5 0 2 8 2 8\n");
+    shell.write("zero.scen", "version 1\n0 yard.map 9 5 0 0 1 1 0\n0 yard.map 9 5 0 2 8 2 0\n");
     let grid = Grid::new(Map::parse(&text).unwrap(), [0, 2], [8, 2]).unwrap().with_radius(0.5..=0.75).unwrap();
-    for trip in ["--start 0,2 --goal 8,2", "--scenario yard.scen"] {
+    for trip in ["--start 0,2 --goal 8,2", "--scenario yard.scen", "--scenario zero.scen"] {
         let (flags, builder) = (
             format!("grid yard.map --radius 0.5..0.75 --approximator sss {trip}"),
             Builder::new(&grid, |it| grid.solve(it)),

@@ -60,13 +60,12 @@ fn each_answer_names_its_line_and_each_miss_its_cause() {
 
 #[test]
 fn a_bad_line_is_answered_with_its_fault_and_fails_the_run() {
+    const AMBIGUOUS: &str = "\"1.000\" is ambiguous: it may be 1 or 1000; \
+                             write it with no mark between thousands, or with another number of decimals";
     for (input, fault) in [
         ("1,plain\nten,plain\n1,plain", r#"expected a number for "cm", found "ten""#),
         ("1,plain\n1,heavy\n1,plain", r#"expected one of "plain", "very fragile", "a,b" for "kind", found "heavy""#),
-        (
-            "1,plain\n1,5;plain\n1,plain",
-            r#"expected a number with a decimal point and no commas for "cm", found "1,5""#,
-        ),
+        ("1;plain\n1.000;plain\n1;plain", AMBIGUOUS),
         ("1,plain\n,1,0\n1,plain", r#"expected a number for "cm", found """#),
         ("1,plain\n#N/A,0\n1,plain", r##"expected a number for "cm", found "#N/A""##),
         ("cm,kind\n1,0,0\n1,plain", "the header has 2 fields, and this line has 3"),

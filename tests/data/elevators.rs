@@ -27,6 +27,7 @@ fn problems() -> Vec<(String, Building)> {
 fn every_problem_is_read_with_the_ipc_fares_and_solved() {
     for (name, building) in problems() {
         assert_eq!(Building::new(building.floors(), building.lifts(), building.passengers()).unwrap(), building);
+        assert_eq!(Building::parse_pddl(&building.to_pddl()).as_ref(), Ok(&building), "{name}");
         let plan = building.plan_to_pddl(&building.solve().unwrap()).unwrap();
         let schedule = building.schedule_of(&building.parse_plan(&plan).unwrap());
         assert!(plan.ends_with(&format!("; cost = {} (general cost)\n", building.cost(&schedule).unwrap())), "{name}");

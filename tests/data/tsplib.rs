@@ -78,5 +78,6 @@ fn a_file_of_distances_alone_is_refused() {
     for name in WITHOUT_COORDINATES {
         let error = Town::read_tsplib(data_path(&format!("tsplib/{name}.tsp"))).unwrap_err().to_string();
         assert!(error.contains("no coordinates") && error.contains(name), "{error}");
+        assert_eq!(error.contains("DISPLAY_DATA_SECTION"), name == "bays29", "{error}");
     }
 }

@@ -423,3 +423,14 @@ fn a_problem_past_a_limit_is_refused() {
         assert!(error.line == 2 && error.message.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_building_is_read_back_from_its_own_pddl() {
+    let roomy = Building::new(3, [lift("big", 0..=2, 1, u8::MAX)], passengers(&[(0, 2)])).unwrap();
+    let others = (0..20).map(random_problem).chain([two_blocks(&[(0, 12)])]);
+    for building in others.map(|it| it.building().clone()).chain([roomy]) {
+        assert_eq!(Building::parse_pddl(&building.to_pddl()), Ok(building));
+    }
+    let swapped = two_blocks(&[(0, 12)]).building().to_pddl().replacen("n5 n6 n7", "n6 n5 n7", 1);
+    assert!(Building::parse_pddl(&swapped).unwrap_err().message.contains("rising order"));
+}

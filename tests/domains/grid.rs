@@ -381,3 +381,20 @@ fn faults_in_files_are_named_with_their_line() {
         assert!(error.starts_with(message), "{error}");
     }
 }
+
+#[test]
+fn trips_whose_lengths_are_all_zero_are_measured() {
+    // A wall down column 1 is open at the bottom only, and the one down column 6 is closed.
+    let map = Map::from_fn(8, 5, |[x, y]| x != 6 && (x != 1 || y == 4)).unwrap();
+    let trips = ["2 0 3 0", "2 0 5 0", "0 0 2 0", "2 1 7 1"].map(|ends| format!("0 yard.map 8 5 {ends} 0\n"));
+    let scenario = Scenario::parse(&format!("version 1\n{}", trips.concat())).unwrap();
+    assert_eq!((scenario.longest().goal, scenario.longest_on(&map).goal), ([7, 1], [2, 0]));
+}
+
+#[test]
+fn a_scenario_may_come_from_a_spreadsheet() {
+    let quoted = format!("\"{}\"", SCENARIO.trim().replace('\t', "\",\"").replace('\n', "\"\n\""));
+    for text in [SCENARIO.replace('\t', ";").replace("3.0", "3,0"), SCENARIO.replace("\t4\t", "\t4.0\t"), quoted] {
+        assert_eq!(Scenario::parse(&text), Scenario::parse(SCENARIO), "{text}");
+    }
+}

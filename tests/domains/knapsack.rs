@@ -196,6 +196,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         "3 10\n50 4\n40 5\n45 6\n1 0 1",
         "\u{feff}3 10\r\n\r\n50\t4\r\n 40  5 \r\n45 6\r\n1 0 1\r\n\r\n",
         "3 10\r50 4\r40 5\r45 6",
+        "3;10;\n50,0;4;\n4.0E+01;5;\n\"45\";6;\n1;0;1\n;;\n",
     ] {
         assert_eq!(Stock::parse_pisinger(text).as_ref(), Ok(&expected), "{text:?}");
     }
@@ -211,11 +212,37 @@ fn a_faulty_file_is_refused_with_its_line() {
         ("1 10\n50 4\n1\n1\n", 4, "after the 1 items"),
         ("2 10\n50 4.5\n40 5\n", 2, "\"4.5\""),
         ("2 10\n50 4\n-40 5\n", 3, "\"-40\""),
+        ("1;10\n1.000;4\n", 2, "ambiguous"),
+        ("1\t10\n1.700\t4\n", 2, "whole number"),
         ("1 10\n1 50 4\n", 2, "value and weight"),
         ("999999999 10\n", 1, "1 to 65536 items"),
         ("1 4000000000\n1 4000000000\n", 1, "coarser unit"),
     ] {
         let error = Stock::parse_pisinger(text).unwrap_err();
         assert!(error.line == line && error.message.contains(cause), "{text:?}: {error}");
+    }
+}
+
+const TWO_PROBLEMS: &str = "small_1\nn 3\nc 10\nz 95\ntime 0.00\n1,50,4,1\n2,40,5,0\n3,45,6,1\n-----\n\n\
+                            small_2\nn 1\nc 7\nz 8\ntime 0.01\n1,8,2,1\n-----\n\n";
+
+#[test]
+fn pisingers_csv_files_hold_many_problems() {
+    let first = Stock::new([item(4, 50), item(5, 40), item(6, 45)], 10).unwrap();
+    let padded = TWO_PROBLEMS.replace('\n', ",,,\r\n");
+    for text in [TWO_PROBLEMS, &padded, &padded.replace(',', ";"), &TWO_PROBLEMS.replace("n 3", "\"n 3\"")] {
+        assert_eq!(Stock::parse_pisinger(text).as_ref(), Ok(&first), "{text:?}");
+        assert_eq!(Stock::parse_pisinger_nth(text, 1).unwrap(), Stock::new([item(2, 8)], 7).unwrap());
+        assert!(Stock::parse_pisinger_nth(text, 2).unwrap_err().message.contains("ends after problem 2"));
+    }
+    for (good, bad, message) in [
+        ("3,45,6,1\n", "", "line 7: expected 3 items, found 2"),
+        ("2,40,5,0\n", "", "line 7: expected item 2"),
+        ("n 3", "n 2", "line 8: expected `-----` after the 2 items"),
+        ("40,5", ",5", "line 7: expected an item's number, value, weight"),
+        ("c 10\n", "", "line 3: expected `c` and the capacity"),
+    ] {
+        let error = Stock::parse_pisinger(&TWO_PROBLEMS.replace(good, bad)).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
     }
 }

@@ -4,6 +4,7 @@
 
 mod elevators;
 mod grid;
+mod instances;
 mod knapsack;
 mod tsp;
 mod tsplib;

@@ -1,6 +1,9 @@
-use planlib::domains::{
-    MAX_FILE_BYTES, ReadError,
-    tsp::{Metric, Town},
+use planlib::{
+    Domain,
+    domains::{
+        Instances, MAX_FILE_BYTES, ReadError,
+        tsp::{Metric, Town, Tsp},
+    },
 };
 
 const CLEAN: &str = "NAME : three\nCOMMENT : a: b\nTYPE : TSP\nDIMENSION : 3\nEDGE_WEIGHT_TYPE : EUC_2D\n\
@@ -83,6 +86,38 @@ fn files_that_cannot_be_read_are_named() {
     assert!(Town::read_tsplib(&path).unwrap_err().to_string().contains("town.tsp"));
     std::fs::write(&path, [b"COMMENT: Gr\xf6tschel\n", CLEAN.as_bytes()].concat()).unwrap();
     assert_eq!(Town::read_tsplib(&path).unwrap().cities().len(), 3);
+    std::fs::write(&path, Vec::from_iter(CLEAN.encode_utf16().flat_map(u16::to_le_bytes))).unwrap();
+    assert!(Town::read_tsplib(&path).unwrap_err().to_string().contains("UTF-16"));
     std::fs::File::create(&path).unwrap().set_len(MAX_FILE_BYTES + 1).unwrap();
     assert!(matches!(Town::read_tsplib(&path), Err(ReadError::TooLarge { .. })));
+}
+
+#[test]
+fn a_table_of_distances_prices_no_new_stop_even_with_places_to_draw() {
+    let text = CLEAN.replace("EUC_2D", "EXPLICIT\nEDGE_WEIGHT_SECTION\n5 6 7").replace("NODE_COORD", "DISPLAY_DATA");
+    let message = Town::parse_tsplib(&text).unwrap_err().message;
+    assert!(message.contains("no new stop can be priced") && message.contains("only for drawing"), "{message}");
+}
+
+#[test]
+fn a_town_across_the_date_line_gets_the_short_way_round() {
+    let town = |longitudes: &[f64]| {
+        let cities = longitudes.iter().zip(0..).map(|(&east, south)| [-f64::from(south), east]);
+        Tsp::new(Town::new(Vec::from_iter(cities), Metric::Geo).unwrap())
+    };
+    let longitudes = |tsp: &Tsp| tsp.space().axes()[1].range();
+    assert_eq!(longitudes(&town(&[-3.0, 5.0])), -3.0..=5.0);
+    assert_eq!(longitudes(&town(&[-170.0, -110.0, -55.0, 0.0, 55.0, 110.0, 170.0])), -170.0..=170.0);
+
+    let islands = town(&[177.0, -178.0, 179.0]);
+    let space = islands.space();
+    assert_eq!(
+        (space.names(), longitudes(&islands), islands.landmarks().len()),
+        (vec!["lat", "lon"], 177.0..=182.0, 3)
+    );
+    for (given, counted) in [(-179.0, 181.0), (181.0, 181.0), (-170.0, -170.0)] {
+        assert_eq!(islands.instance(&[-1.0, given]).places(), [[-1.0, counted]]);
+        let text = format!("-1,{given}");
+        assert_eq!(Instances::new(&space, text.as_bytes()).next().unwrap().unwrap().1[..], [-1.0, counted]);
+    }
 }

@@ -52,6 +52,9 @@ pub struct Settings {
     /// Keep each solver result in this file, and resume from what is there
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
+    /// Call the solver again where the journal holds a failure or "no plan"
+    #[arg(long, visible_alias = "retry", requires = "journal")]
+    retry_failures: bool,
     /// End with the best library so far after about this long, as in 90s or 2h
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time_limit: Option<Duration>,
@@ -109,6 +112,9 @@ impl Settings {
         pass_on!(solver_calls seed threads max_regions max_bytes tolerance min_coverage audit time_limit);
         builder = self.approximator.map(Method::approximator).into_iter().fold(builder, Builder::approximator);
         builder = self.journal.iter().fold(builder, Builder::journal);
+        if self.retry_failures {
+            builder = builder.retry_failures();
+        }
         if let Some(path) = &self.recorded {
             builder = builder.recorded(read_instances(path, space)?);
         }

@@ -11,7 +11,7 @@ use planlib::{
         tsp::{Area, Route, Town, Tsp},
     },
 };
-use std::{fmt::Display, ops::RangeInclusive, path::PathBuf, str::FromStr};
+use std::{fmt::Display, num::NonZeroUsize, ops::RangeInclusive, path::PathBuf, str::FromStr};
 
 use crate::build::Settings;
 
@@ -67,8 +67,11 @@ impl TspFlags {
 
 #[derive(Args)]
 pub struct KnapsackFlags {
-    /// A file in Pisinger's format
+    /// One of Pisinger's files, as plain text or CSV
     file: PathBuf,
+    /// Which of a CSV file's problems to take, from 1
+    #[arg(long, value_name = "N", default_value_t = NonZeroUsize::MIN)]
+    problem: NonZeroUsize,
     /// How many new items turn up at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=MAX_NEW_ITEMS as i64))]
     new_items: u8,
@@ -84,7 +87,7 @@ pub struct KnapsackFlags {
 
 impl KnapsackFlags {
     fn build(self, json: bool) -> Result<()> {
-        let knapsack = Knapsack::new(Stock::read_pisinger(&self.file)?);
+        let knapsack = Knapsack::new(Stock::read_pisinger_nth(&self.file, self.problem.get() - 1)?);
         let ItemRange { weight, value } = knapsack.ranges()[0].clone();
         let range = ItemRange { weight: self.weight.unwrap_or(weight), value: self.value.unwrap_or(value) };
         let knapsack = knapsack.with_new_items(vec![range; self.new_items.into()])?;
@@ -162,7 +165,10 @@ impl GridFlags {
     fn build(self, json: bool) -> Result<()> {
         let map = Map::read(&self.file)?;
         let grid = match (&self.scenario, self.start.zip(self.goal)) {
-            (Some(scenario), _) => Grid::for_trip(map, Scenario::read(scenario)?.longest())?,
+            (Some(scenario), _) => {
+                let trip = *Scenario::read(scenario)?.longest_on(&map);
+                Grid::for_trip(map, &trip)?
+            }
             (None, Some((start, goal))) => Grid::new(map, start, goal)?,
             (None, None) => return Err(anyhow!("a grid needs a trip: give --start and --goal, or --scenario")),
         };

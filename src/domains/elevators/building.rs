@@ -84,15 +84,17 @@ impl Building {
         check_count("floors", floors, MAX_FLOORS)?;
         let lifts: Vec<Lift> = lifts.into();
         let count = lifts.iter().map(|lift| usize::from(lift.capacity) + 1).fold(floors, usize::max);
-        Self::named((0..count).map(|number| format!("n{number}")).collect(), floors, lifts, passengers.into(), fare)
+        let numerals = (0..count).map(|number| format!("n{number}")).collect();
+        Self::named(numerals, floors, lifts, passengers.into(), |_, speed, low, high| fare(speed, low, high))
     }
 
+    /// `fare` is also given the lift's number.
     pub(super) fn named(
         numerals: Arc<[String]>,
         floors: usize,
         mut lifts: Vec<Lift>,
         passengers: Vec<Passenger>,
-        fare: impl Fn(Speed, Floor, Floor) -> Option<u32>,
+        fare: impl Fn(u8, Speed, Floor, Floor) -> Option<u32>,
     ) -> Result<Self, ElevatorsError> {
         check_count("lifts", lifts.len(), MAX_LIFTS)?;
         check_count("passengers", passengers.len(), MAX_PASSENGERS)?;
@@ -105,7 +107,8 @@ impl Building {
             lift.stops.iter().try_for_each(|&stop| check_floor(&lift.name, stop, floors))?;
         }
         passengers.iter().try_for_each(|it| check_floor(&it.name, it.start.max(it.goal), floors))?;
-        let shafts = lifts.iter().map(|lift| Shaft::new(lift, floors, &fare)).collect::<Result<_, _>>()?;
+        let shaft = |(lift, number)| Shaft::new(lift, floors, |speed, low, high| fare(number, speed, low, high));
+        let shafts = lifts.iter().zip(0..).map(shaft).collect::<Result<_, _>>()?;
         Ok(Self { floors, numerals, lifts, shafts, passengers })
     }
 

@@ -1,11 +1,13 @@
 //! The map and scenario files of the MovingAI pathfinding benchmarks.
 
-use std::path::Path;
+use rayon::prelude::*;
+use std::{f64::consts::SQRT_2, path::Path};
 
-use super::{Cell, Map, map::checked_size};
+use super::{Cell, Map, map::checked_size, obstacle::Footprint, run::octile_steps, solver::shortest_path};
 use crate::domains::{
     ParseError, ReadError,
-    text::{Line, last_line, lines, quoted, read_file},
+    sheet::{Marks, Record, Splitter, entry, rows},
+    text::{Line, last_line, lines, read_file},
 };
 
 impl Map {
@@ -57,7 +59,7 @@ fn parse_header<'a>(lines: &mut impl Iterator<Item = Line<'a>>, text: &str) -> R
             "type" if value.eq_ignore_ascii_case("octile") => continue,
             "width" => &mut width,
             "height" => &mut height,
-            _ => return Err(line.error(format!("expected {EXPECTED}, found {}", quoted(line.text)))),
+            _ => return Err(line.unexpected(EXPECTED)),
         };
         if side.replace(line.parse(value, "a number of cells")?).is_some() {
             return Err(line.error(format!("the {key} is given twice")));
@@ -76,7 +78,7 @@ pub struct Trip {
     pub start: Cell,
     /// Where it ends.
     pub goal: Cell,
-    /// The length of a shortest path, as the file states it.
+    /// The length of a shortest path, as the file states it. Many files state 0 throughout.
     pub length: f64,
 }
 
@@ -102,13 +104,12 @@ impl Scenario {
 
     /// Parses the text of a MovingAI `.scen` file, of version 1.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
-        let mut lines = lines(text);
+        let (mut lines, mut splitter, mut marks) = (rows(text), Splitter::new(), Marks::default());
         let header = lines.next().unwrap_or_else(|| last_line(text));
-        let [key, version] = header.words("`version 1`")?;
-        if !key.eq_ignore_ascii_case("version") || version.parse() != Ok(1.0) {
-            return Err(header.error(format!("expected `version 1`, found {}", quoted(header.text))));
+        if entry(header, "version").is_none_or(|version| version.parse() != Ok(1.0)) {
+            return Err(header.unexpected("`version 1`"));
         }
-        let trips = lines.map(parse_trip).collect::<Result<Vec<_>, _>>()?;
+        let trips = lines.map(|line| parse_trip(line, &mut splitter, &mut marks)).collect::<Result<Vec<_>, _>>()?;
         if trips.is_empty() { Err(header.error("the scenario has no trips")) } else { Ok(Self { trips }) }
     }
 
@@ -117,34 +118,49 @@ impl Scenario {
         &self.trips
     }
 
-    /// The first of the longest trips.
+    /// The first of the longest trips. One whose length is given as 0 is measured as if there were no walls;
+    /// [`longest_on`](Self::longest_on) goes round them.
     pub fn longest(&self) -> &Trip {
-        self.trips
-            .iter()
-            .fold(&self.trips[0], |longest, trip| if trip.length > longest.length { trip } else { longest })
+        self.longest_by(|trip| {
+            let [straight, diagonal] = octile_steps(trip.start, trip.goal).map(f64::from);
+            Some(straight + diagonal * SQRT_2)
+        })
+    }
+
+    /// The first of the longest trips. One whose length is given as 0 is measured by a search of the map, and passed
+    /// over if it has no path.
+    pub fn longest_on(&self, map: &Map) -> &Trip {
+        self.longest_by(|&Trip { start, goal, .. }| {
+            let is_on_map = map.is_free(start) && map.is_free(goal);
+            Some(is_on_map.then(|| shortest_path(map, start, goal, &Footprint::NOWHERE))??.length())
+        })
+    }
+
+    fn longest_by(&self, measure: impl Fn(&Trip) -> Option<f64> + Sync) -> &Trip {
+        let length = |trip: &Trip| if trip.length > 0.0 { Some(trip.length) } else { measure(trip) };
+        let lengths: Vec<_> = self.trips.par_iter().map(length).collect();
+        &self.trips[(0..lengths.len()).fold(0, |best, trip| if lengths[trip] > lengths[best] { trip } else { best })]
     }
 }
 
-fn parse_trip(line: Line<'_>) -> Result<Trip, ParseError> {
+fn parse_trip(line: Line<'_>, splitter: &mut Splitter, marks: &mut Marks) -> Result<Trip, ParseError> {
+    const EXPECTED: &str = "bucket, map, width, height, start x and y, goal x and y, and length";
+    let cells = Record::split(line, splitter, |count| count >= 9).ok_or_else(|| line.unexpected(EXPECTED))?;
     // The map's name may hold spaces, so count from the end.
-    let words: Vec<_> = line.text.split_whitespace().rev().take(9).collect();
-    let [length, goal_y, goal_x, start_y, start_x, height, width, _, _] = words[..] else {
-        let expected = "bucket, map, width, height, start x and y, goal x and y, and length";
-        return Err(line.error(format!("expected {expected}, found {}", quoted(line.text))));
-    };
-    let pair = |x, y, expected| Ok::<Cell, ParseError>([line.parse(x, expected)?, line.parse(y, expected)?]);
+    let [size, start, goal, length] = [7, 5, 3, 1].map(|back| cells.len() - back);
+    let pair = |x, expected| Ok::<Cell, ParseError>([cells.whole(x, expected)?, cells.whole(x + 1, expected)?]);
     let trip = Trip {
-        map_size: pair(width, height, "a number of cells")?,
-        start: pair(start_x, start_y, "a column or row")?,
-        goal: pair(goal_x, goal_y, "a column or row")?,
-        length: line.parse(length, "a length")?,
+        map_size: pair(size, "a number of cells")?,
+        start: pair(start, "a column or row")?,
+        goal: pair(goal, "a column or row")?,
+        length: cells.real(length, marks, "a length")?,
     };
     let [width, height] = trip.map_size;
     if let Some(cell) = [trip.start, trip.goal].iter().find(|[x, y]| *x >= width || *y >= height) {
         return Err(line.error(format!("{cell:?} is off the map of {width} by {height} cells")));
     }
     if !(0.0..f64::INFINITY).contains(&trip.length) {
-        return Err(line.error(format!("expected a length, found {}", quoted(length))));
+        return Err(cells.unexpected(length, "a length"));
     }
     Ok(trip)
 }

@@ -1,7 +1,12 @@
-//! Instances as text, one to a line.
+//! Instances as text, one to a row: typed, sent by a program, or saved from a spreadsheet.
+//!
+//! `lines` cuts bytes into lines, and `table` decides what each row is, with `header` for names and `column` for values.
 
-mod fields;
+mod column;
+mod header;
+mod lines;
 mod reader;
-mod syntax;
+mod table;
 
-pub use reader::{InstanceError, Instances, MAX_LINE_BYTES};
+pub use lines::MAX_LINE_BYTES;
+pub use reader::{InstanceError, Instances};

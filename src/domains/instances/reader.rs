@@ -1,16 +1,24 @@
 use std::io::{self, BufRead};
 
-use super::syntax::Syntax;
-use crate::{Point, Space, text::ParseError};
+use super::{
+    MAX_LINE_BYTES,
+    lines::Lines,
+    table::{Fault, Table},
+};
+use crate::{
+    Point, Space,
+    text::{ParseError, check_not_utf16},
+};
 
-/// The length of the longest line of instances that is read.
-pub const MAX_LINE_BYTES: usize = 1 << 16;
+/// The most lines that the quoted cells of one row may span.
+const MOST_ROW_LINES: usize = 100;
 
-/// Reads instances of any space, one to a line, each with the number of its line. It never waits for more input than
-/// the line that it returns.
+/// Reads instances of any space, one to a row, each with the number of its first line. It never waits for more input
+/// than the row that it returns.
 ///
-/// Fields are parted by commas, semicolons, tabs or spaces, and a choice is given by its label. Blank lines and lines
-/// that start with `# ` are skipped. A header that names the axes sets the order of the columns.
+/// Cells are parted by tabs, semicolons, commas or spaces, and a choice is given by its label. Blank lines and lines
+/// that start with `# ` are skipped. A header that names the axes sets the order of the columns. `docs/command.md` has
+/// the rules in full.
 ///
 /// ```
 /// use planlib::{Axis, Space, domains::Instances};
@@ -23,13 +31,13 @@ pub const MAX_LINE_BYTES: usize = 1 << 16;
 /// # Ok::<(), planlib::domains::InstanceError>(())
 /// ```
 pub struct Instances<'a, R> {
-    syntax: Syntax<'a>,
-    input: R,
-    line: Vec<u8>,
+    table: Table<'a>,
+    lines: Lines<R>,
+    /// The number of the last line read.
     number: usize,
-    /// The last line ended with CR, so an LF that comes next belongs to it.
-    after_return: bool,
-    is_over: bool,
+    /// The last line that was searched in vain for a closing quote. None is searched twice.
+    searched: usize,
+    has_failed: bool,
 }
 
 /// Why a line gave no instance.
@@ -39,7 +47,7 @@ pub enum InstanceError {
     /// The line is at fault. Reading can go on with the next.
     #[error(transparent)]
     Parse(ParseError),
-    /// The input failed, or has a line past [`MAX_LINE_BYTES`]. Reading is over.
+    /// The input failed, is UTF-16, or has a line past [`MAX_LINE_BYTES`]. Reading is over.
     #[error(transparent)]
     Io(io::Error),
 }
@@ -47,33 +55,41 @@ pub enum InstanceError {
 impl<'a, R: BufRead> Instances<'a, R> {
     /// A reader of this input.
     pub fn new(space: &'a Space, input: R) -> Self {
-        Self { syntax: Syntax::new(space), input, line: Vec::new(), number: 0, after_return: false, is_over: false }
+        Self { table: Table::new(space), lines: Lines::new(input), number: 0, searched: 0, has_failed: false }
     }
 
-    /// Reads up to the next LF, CR or CRLF, or to the end of the input.
-    fn read_line(&mut self) -> io::Result<()> {
-        self.line.clear();
+    /// Reads a line, and those that its quotes take in. `None` at the end of the input.
+    fn read_row(&mut self) -> io::Result<Option<Result<Option<Point>, String>>> {
+        let Some(first) = self.lines.after(0, self.number + 1)? else { return Ok(None) };
         self.number += 1;
-        loop {
-            let bytes = match self.input.fill_buf() {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                bytes => bytes?,
-            };
-            self.is_over = bytes.is_empty();
-            let start = usize::from(self.after_return && bytes.first() == Some(&b'\n'));
-            let length = bytes[start..].iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let end = length.map_or(bytes.len(), |length| start + length);
-            if self.line.len() + end - start > MAX_LINE_BYTES {
-                let message = format!("line {}: it is longer than the limit of {MAX_LINE_BYTES} bytes", self.number);
-                return Err(io::Error::new(io::ErrorKind::InvalidData, message));
-            }
-            self.line.extend_from_slice(&bytes[start..end]);
-            self.after_return = bytes.get(end) == Some(&b'\r');
-            self.input.consume(end + usize::from(length.is_some()));
-            if length.is_some() || self.is_over {
-                return Ok(());
-            }
+        if self.number == 1 {
+            check_not_utf16(&self.lines.arrived()[first.start..])?;
         }
+        let (mut end, mut last) = (first.end, self.number);
+        let parsed = loop {
+            let (row, ahead) = self.lines.arrived()[first.start..].split_at(end - first.start);
+            let may_go_on = match self.table.parse(&String::from_utf8_lossy(row), ahead) {
+                Ok(point) => break Ok(point),
+                Err(Fault::Other(fault)) if str::from_utf8(row).is_ok() => break Err(fault),
+                Err(Fault::Other(fault)) => break Err(format!("{fault}; the line is not UTF-8")),
+                Err(Fault::OpenQuote { awaits_rest }) => awaits_rest || !ahead.trim_ascii().is_empty(),
+            };
+            let has_room = last - self.number + 1 < MOST_ROW_LINES && row.len() <= MAX_LINE_BYTES;
+            if may_go_on
+                && has_room
+                && self.number > self.searched
+                && let Some(next) = self.lines.after(end, last + 1)?
+            {
+                (end, last) = (next.end, last + 1);
+            } else {
+                // The lines after a stray quote are rows of their own.
+                (self.searched, end, last) = (self.searched.max(last), first.end, self.number);
+                break Err("a quote is opened and never closed".into());
+            }
+        };
+        self.lines.consume(end);
+        self.number = last;
+        Ok(Some(parsed))
     }
 }
 
@@ -81,15 +97,16 @@ impl<R: BufRead> Iterator for Instances<'_, R> {
     type Item = Result<(usize, Point), InstanceError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while !self.is_over {
-            if let Err(error) = self.read_line() {
-                self.is_over = true;
-                return Some(Err(InstanceError::Io(error)));
-            }
-            match self.syntax.parse(&String::from_utf8_lossy(&self.line)) {
-                Ok(None) => {}
-                Ok(Some(point)) => return Some(Ok((self.number, point))),
-                Err(message) => return Some(Err(InstanceError::Parse(ParseError { line: self.number, message }))),
+        while !self.has_failed {
+            let line = self.number + 1;
+            match self.read_row().transpose()? {
+                Ok(Ok(None)) => {}
+                Ok(Ok(Some(point))) => return Some(Ok((line, point))),
+                Ok(Err(message)) => return Some(Err(InstanceError::Parse(ParseError { line, message }))),
+                Err(error) => {
+                    self.has_failed = true;
+                    return Some(Err(InstanceError::Io(error)));
+                }
             }
         }
         None

@@ -24,6 +24,7 @@ mod town;
 mod tsplib;
 
 pub use area::Area;
+pub(super) use area::onto_longitudes;
 pub use error::TspError;
 pub use metric::Metric;
 pub use new_cities::NewCities;

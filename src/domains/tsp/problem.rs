@@ -1,8 +1,9 @@
 use serde::Serialize;
+use smallvec::SmallVec;
 use std::sync::OnceLock;
 
 use super::{
-    Area, MAX_NEW_CITIES, Metric, NewCities, Tour, Town, TspError,
+    Area, MAX_NEW_CITIES, Metric, NewCities, Tour, Town, TspError, onto_longitudes,
     solver::Roads,
     town::{GRID_END, in_reach},
 };
@@ -22,7 +23,7 @@ pub enum Route {
 
 /// A town in which new cities appear: the [`Domain`], its solver and its online baselines.
 ///
-/// The axes are `x` and `y`, or `lat` and `lon` under [`Metric::Geo`]. With several new cities they are
+/// The axes are `x` and `y`, or `lat` and `lon` in decimal degrees under [`Metric::Geo`]. With several new cities they are
 /// `x1`, `y1`, `x2`, `y2` and so on.
 ///
 /// ```
@@ -118,6 +119,11 @@ impl Tsp {
     pub fn area(&self) -> &Area {
         &self.area
     }
+
+    /// A place as the axes count it.
+    fn on_axes(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [x, if self.town.metric() == Metric::Geo { onto_longitudes(&self.area.y_range(), y) } else { y }]
+    }
 }
 
 fn world_of(town: &Town, route: Route, new_cities: usize) -> WorldId {
@@ -146,6 +152,9 @@ impl Domain for Tsp {
     #[inline]
     fn instance(&self, point: &[f64]) -> NewCities {
         match point.as_chunks() {
+            (places, []) if self.town.metric() == Metric::Geo => {
+                NewCities::new(&SmallVec::<[_; MAX_NEW_CITIES]>::from_iter(places.iter().map(|&it| self.on_axes(it))))
+            }
             (places, []) => NewCities::new(places),
             _ => NewCities::new(&[]),
         }
@@ -180,7 +189,7 @@ impl Domain for Tsp {
     /// The town's cities that lie in the area. Several new cities stand at cities spread through the town's list.
     fn landmarks(&self) -> Vec<Vec<f64>> {
         let one_city = Space::new(self.area.axes(["x", "y"].map(String::from)));
-        let snapped = self.town.cities().iter().map(|&city| self.area.snap(city));
+        let snapped = self.town.cities().iter().map(|&city| self.area.snap(self.on_axes(city)));
         let places: Vec<_> = snapped.filter(|place| one_city.contains(place)).collect();
         let place_of = |first, city| places[(first + city * places.len() / self.new_cities) % places.len()];
         (0..places.len()).map(|first| (0..self.new_cities).flat_map(|city| place_of(first, city)).collect()).collect()

@@ -15,7 +15,8 @@ impl Town {
     }
 
     /// Parses a TSPLIB problem whose `EDGE_WEIGHT_TYPE` is `EUC_2D`, `CEIL_2D`, `ATT` or `GEO`. The file's node 1
-    /// is city 0, and `GEO` coordinates become decimal degrees.
+    /// is city 0, and `GEO` coordinates become latitude and longitude in decimal degrees. A table of distances
+    /// (`EXPLICIT`) is refused, since it has none to a new city.
     ///
     /// ```
     /// use planlib::domains::tsp::Town;
@@ -33,6 +34,9 @@ impl Town {
                 "NAME" | "COMMENT" | "EDGE_WEIGHT_FORMAT" | "NODE_COORD_TYPE" | "DISPLAY_DATA_TYPE" => {}
                 "TYPE" => check_type(line, value)?,
                 "DIMENSION" => set_once(&mut dimension, parse_dimension(line, value)?, line)?,
+                "EDGE_WEIGHT_TYPE" if value.eq_ignore_ascii_case("EXPLICIT") => {
+                    return Err(line.error(unpriced(text, "its distances are a table between its own cities")));
+                }
                 "EDGE_WEIGHT_TYPE" => set_once(&mut metric, parse_metric(line, value)?, line)?,
                 "NODE_COORD_SECTION" => {
                     let count = dimension.ok_or_else(|| line.error("DIMENSION must come before the coordinates"))?;
@@ -46,13 +50,19 @@ impl Town {
             }
         }
         let missing = |what: &str| last_line(text).error(what);
-        let mut cities = cities.ok_or_else(|| missing("the file has no coordinates: it lacks a NODE_COORD_SECTION"))?;
+        let mut cities = cities.ok_or_else(|| missing(&unpriced(text, "it lacks a NODE_COORD_SECTION")))?;
         let metric = metric.ok_or_else(|| missing("the file has no EDGE_WEIGHT_TYPE"))?;
         if metric == Metric::Geo {
             cities.iter_mut().for_each(|city| *city = city.map(decimal_degrees));
         }
         Self::new(cities, metric).map_err(|error| missing(&error.to_string()))
     }
+}
+
+fn unpriced(text: &str, cause: &str) -> String {
+    let is_drawn = lines(text).any(|line| split_entry(line.text).0.eq_ignore_ascii_case("DISPLAY_DATA_SECTION"));
+    let places = if is_drawn { ", and the places in its DISPLAY_DATA_SECTION are only for drawing" } else { "" };
+    format!("no new stop can be priced, as the file has no coordinates to measure from: {cause}{places}")
 }
 
 /// Splits `KEYWORD : value`. Files differ in their spaces, and some leave out the colon.
@@ -93,9 +103,6 @@ fn parse_metric(line: Line<'_>, value: &str) -> Result<Metric, ParseError> {
         "CEIL_2D" => Ok(Metric::Ceiling),
         "ATT" => Ok(Metric::Att),
         "GEO" => Ok(Metric::Geo),
-        "EXPLICIT" => Err(line.error(
-            "the file has no coordinates to measure from, only a table of distances, so a new city cannot be placed",
-        )),
         _ => Err(line.error(format!("expected EUC_2D, CEIL_2D, ATT or GEO, found {}", quoted(value)))),
     }
 }

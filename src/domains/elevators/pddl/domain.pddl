@@ -11,6 +11,7 @@
     (waits ?who - person ?floor - numeral)
     (rides ?who - person ?car - car)
     ; These never change.
+    (top ?floor - numeral) ; stated only if a load can be higher
     (stops ?car - car ?floor - numeral)
     (links ?car - car ?low ?high - numeral)
     (admits ?car - car ?fewer ?more - numeral))

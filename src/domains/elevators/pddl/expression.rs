@@ -7,7 +7,7 @@ use crate::domains::{
 
 /// How deep the lists of a PDDL text may nest.
 pub const MAX_PDDL_DEPTH: usize = 16;
-/// The most words and lists in a PDDL text: several times those of the largest building.
+/// The most words and lists in a PDDL text: several times those of the largest building in the IPC's form.
 pub const MAX_PDDL_EXPRESSIONS: usize = 1 << 20;
 
 /// A word, or a list in brackets, with the line where it begins.

@@ -1,4 +1,4 @@
-//! Reads problems of the IPC's Elevators domain.
+//! Reads problems of the IPC's Elevators domain, and of [`DOMAIN_PDDL`](super::DOMAIN_PDDL).
 
 use std::{
     collections::{BTreeSet, HashMap},
@@ -22,8 +22,8 @@ impl Building {
         read_file(path.as_ref(), Self::parse_pddl)
     }
 
-    /// Parses a problem of the IPC's sequential Elevators domain (2008 and 2011). Every lift must start empty, and the
-    /// goal must be a floor for each passenger.
+    /// Parses a problem of the IPC's sequential Elevators domain (2008 and 2011), or one that
+    /// [`to_pddl`](Self::to_pddl) wrote. Every lift must start empty, and the goal must be a floor for each passenger.
     ///
     /// ```
     /// let building = planlib::domains::elevators::Building::parse_pddl(
@@ -76,6 +76,8 @@ fn sections(text: &str) -> Result<[Expression<'_>; 3], ParseError> {
 #[derive(Default)]
 struct Objects {
     counts: Vec<String>,
+    /// The problem is for our own domain, whose numerals are declared in rising order.
+    has_numerals: bool,
     passengers: Vec<String>,
     lifts: Vec<(String, Speed)>,
 }
@@ -89,9 +91,13 @@ impl Objects {
             let (names, kind) = (rest[..dash].iter().map(|name| String::from(name.word)), &rest[dash + 1]);
             match kind.word {
                 "count" => objects.counts.extend(names),
-                "passenger" => objects.passengers.extend(names),
-                "slow-elevator" => objects.lifts.extend(names.map(|name| (name, Speed::Slow))),
-                "fast-elevator" => objects.lifts.extend(names.map(|name| (name, Speed::Fast))),
+                "numeral" => {
+                    objects.counts.extend(names);
+                    objects.has_numerals = true;
+                }
+                "passenger" | "person" => objects.passengers.extend(names),
+                "slow-elevator" | "slow-car" => objects.lifts.extend(names.map(|name| (name, Speed::Slow))),
+                "fast-elevator" | "fast-car" => objects.lifts.extend(names.map(|name| (name, Speed::Fast))),
                 _ => return Err(kind.unexpected("the type count, passenger, slow-elevator or fast-elevator")),
             }
             rest = &rest[dash + 2..];
@@ -101,7 +107,10 @@ impl Objects {
     }
 
     fn check(&self) -> Result<(), ElevatorsError> {
-        check_count("floors", self.counts.len(), MAX_FLOORS)?;
+        match self.has_numerals {
+            true => check_count("numerals", self.counts.len(), 1 << u8::BITS)?,
+            false => check_count("floors", self.counts.len(), MAX_FLOORS)?,
+        }
         check_count("lifts", self.lifts.len(), MAX_LIFTS)?;
         check_count("passengers", self.passengers.len(), MAX_PASSENGERS)?;
         check_names(self.counts.iter().chain(&self.passengers).chain(self.lifts.iter().map(|(name, _)| name)))
@@ -126,6 +135,10 @@ struct Facts {
     objects: Objects,
     above: BTreeSet<(Floor, Floor)>,
     fares: HashMap<(Speed, Floor, Floor), u32>,
+    /// Our own domain states moves and their fares lift by lift.
+    links: BTreeSet<(u8, Floor, Floor)>,
+    lift_fares: HashMap<(u8, Floor, Floor), u32>,
+    top: Option<Floor>,
     stops: BTreeSet<(u8, Floor)>,
     holds: BTreeSet<(u8, u8)>,
     empty: BTreeSet<u8>,
@@ -137,6 +150,9 @@ struct Facts {
 impl Facts {
     /// Numbers the counts along their chain of `next` facts.
     fn new(mut objects: Objects, init: &Expression<'_>) -> Result<Self, ParseError> {
+        if objects.has_numerals {
+            return Ok(Self { objects, ..Self::default() });
+        }
         let mut next = HashMap::new();
         for fact in &init.items[1..] {
             if let ("next", [lower, higher]) = fact.call()? {
@@ -156,25 +172,46 @@ impl Facts {
     fn add(&mut self, fact: &Expression<'_>) -> Result<(), ParseError> {
         let objects = &self.objects;
         match fact.call()? {
-            ("next", [_, _]) => {}
+            ("next", [_, _]) if !objects.has_numerals => {}
             ("above", [low, high]) => match (objects.floor(low)?, objects.floor(high)?) {
                 (low, high) if low < high => _ = self.above.insert((low, high)),
                 _ => return Err(fact.unexpected("the lower floor first")),
             },
-            ("reachable-floor", [lift, floor]) => _ = self.stops.insert((objects.lift(lift)?, objects.floor(floor)?)),
+            ("links", [lift, low, high]) => match (objects.floor(low)?, objects.floor(high)?) {
+                (low, high) if low < high => _ = self.links.insert((objects.lift(lift)?, low, high)),
+                _ => return Err(fact.unexpected("the lower floor first, with the numerals declared in rising order")),
+            },
+            ("admits", [lift, fewer, more]) => match (objects.floor(fewer)?, objects.floor(more)?) {
+                (fewer, more) if fewer.checked_add(1) == Some(more) => {
+                    _ = self.holds.insert((objects.lift(lift)?, more))
+                }
+                _ => return Err(fact.unexpected("a load and the next, with the numerals declared in rising order")),
+            },
+            ("top", [floor]) => self.top = self.top.max(Some(objects.floor(floor)?)),
+            ("reachable-floor" | "stops", [lift, floor]) => {
+                _ = self.stops.insert((objects.lift(lift)?, objects.floor(floor)?))
+            }
             ("can-hold", [lift, load]) => _ = self.holds.insert((objects.lift(lift)?, objects.floor(load)?)),
-            ("passengers", [lift, load]) if objects.floor(load)? == 0 => _ = self.empty.insert(objects.lift(lift)?),
-            ("passengers" | "boarded", [_, _]) => return Err(fact.unexpected("every lift to start empty")),
-            ("lift-at", [lift, floor]) => {
+            ("passengers" | "carries", [lift, load]) if objects.floor(load)? == 0 => {
+                _ = self.empty.insert(objects.lift(lift)?)
+            }
+            ("passengers" | "carries" | "boarded" | "rides", [_, _]) => {
+                return Err(fact.unexpected("every lift to start empty"));
+            }
+            ("lift-at" | "stands", [lift, floor]) => {
                 state_once(&mut self.lift_starts, objects.lift(lift)?, objects.floor(floor)?, fact)?;
             }
-            ("passenger-at", [who, floor]) => {
+            ("passenger-at" | "waits", [who, floor]) => {
                 state_once(&mut self.starts, objects.passenger(who)?, objects.floor(floor)?, fact)?;
             }
             ("=", [function, value]) => {
                 let value = value.line.parse(value.word, "a cost that is a whole number")?;
                 let (speed, low, high) = match function.call()? {
                     ("total-cost", []) if value == 0 => return Ok(()),
+                    ("fare", [lift, low, high]) => {
+                        let link = (objects.lift(lift)?, objects.floor(low)?, objects.floor(high)?);
+                        return state_once(&mut self.lift_fares, link, value, fact);
+                    }
                     ("travel-slow", [low, high]) => (Speed::Slow, low, high),
                     ("travel-fast", [low, high]) => (Speed::Fast, low, high),
                     _ => return Err(fact.unexpected("travel-slow, travel-fast or a total-cost of 0")),
@@ -189,7 +226,7 @@ impl Facts {
     fn add_goal(&mut self, goal: &Expression<'_>) -> Result<(), ParseError> {
         match goal.call()? {
             ("and", goals) => goals.iter().try_for_each(|goal| self.add_goal(goal)),
-            ("passenger-at", [who, floor]) => {
+            ("passenger-at" | "waits", [who, floor]) => {
                 state_once(&mut self.goals, self.objects.passenger(who)?, self.objects.floor(floor)?, goal)
             }
             _ => Err(goal.unexpected("a passenger-at goal")),
@@ -198,15 +235,17 @@ impl Facts {
 
     fn building(&self, init: Line<'_>, goal: Line<'_>) -> Result<Building, ParseError> {
         let lifts = self.objects.lifts.iter().zip(0..).map(|((name, speed), lift)| {
-            let lacks = |fact| init.error(format!("lift {name} has no {fact} fact"));
-            self.empty.get(&lift).ok_or_else(|| lacks("passengers"))?;
+            let lacks = |facts: [&str; 2]| {
+                init.error(format!("lift {name} has no {} fact", facts[usize::from(self.objects.has_numerals)]))
+            };
+            self.empty.get(&lift).ok_or_else(|| lacks(["passengers", "carries"]))?;
             Ok(Lift {
                 name: name.clone(),
                 speed: *speed,
                 stops: self.stops.range((lift, 0)..=(lift, Floor::MAX)).map(|&(_, floor)| floor).collect(),
-                start: *self.lift_starts.get(&lift).ok_or_else(|| lacks("lift-at"))?,
+                start: *self.lift_starts.get(&lift).ok_or_else(|| lacks(["lift-at", "stands"]))?,
                 // A lift fills one passenger at a time, so loads past a gap cannot come about.
-                capacity: (1..).take_while(|&load| self.holds.contains(&(lift, load))).count() as u8,
+                capacity: (1..=u8::MAX).take_while(|&load| self.holds.contains(&(lift, load))).count() as u8,
             })
         });
         let passengers = self.objects.passengers.iter().zip(0..).map(|(name, passenger)| {
@@ -215,9 +254,15 @@ impl Facts {
             Ok(Passenger { name: name.clone(), start: *start, goal: *end })
         });
         let (lifts, passengers) = (lifts.collect::<Result<_, _>>()?, passengers.collect::<Result<_, _>>()?);
-        let fare = |speed, low, high| self.above.get(&(low, high)).and(self.fares.get(&(speed, low, high))).copied();
+        let fare = |lift, speed, low, high| {
+            let own = self.links.get(&(lift, low, high)).and_then(|link| self.lift_fares.get(link));
+            own.or_else(|| self.above.get(&(low, high)).and(self.fares.get(&(speed, low, high)))).copied()
+        };
         let counts = self.objects.counts.as_slice();
-        Building::named(counts.into(), counts.len(), lifts, passengers, fare).map_err(|it| init.error(it.to_string()))
+        let floors = self.top.map_or(counts.len(), |top| usize::from(top) + 1);
+        check_count("floors", floors, MAX_FLOORS)
+            .and_then(|()| Building::named(counts.into(), floors, lifts, passengers, fare))
+            .map_err(|error| init.error(error.to_string()))
     }
 }
 

@@ -6,6 +6,7 @@ use crate::domains::elevators::{Building, Floor, Lift, Passenger};
 
 impl Building {
     /// This building as a problem of [`DOMAIN_PDDL`](super::DOMAIN_PDDL), to hand to a planner.
+    /// [`parse_pddl`](Self::parse_pddl) reads it back.
     pub fn to_pddl(&self) -> String {
         Problem(self).to_string()
     }
@@ -27,6 +28,9 @@ impl fmt::Display for Problem<'_> {
         building.lifts.iter().try_for_each(|lift| writeln!(out, "  {} - {}-car", lift.name, lift.speed.word()))?;
 
         writeln!(out, ")\n(:init\n  (= (total-cost) 0)")?;
+        if building.floors < building.numerals.len() {
+            writeln!(out, "  (top {})", building.numerals[building.floors - 1])?;
+        }
         for Passenger { name, start, .. } in &building.passengers {
             writeln!(out, "  (waits {name} {})", numeral(*start))?;
         }

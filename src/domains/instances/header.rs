@@ -1,0 +1,87 @@
+//! Finds the axes among the names of a table's columns.
+
+use super::column::{Column, folded};
+use crate::{
+    domains::sheet::{Row, Separator, Splitter, inside_brackets},
+    text::quoted,
+};
+
+/// What may stand alone in a row of units. Any short word would let a row of `n/a` vanish.
+const UNITS: [&str; 22] = [
+    "", "-", "%", "°", "deg", "rad", "mm", "cm", "m", "km", "in", "ft", "cells", "g", "kg", "t", "lb", "ms", "s", "h",
+    "m/s", "km/h",
+];
+
+#[derive(Clone)]
+pub(super) struct Header {
+    /// The cell that holds each axis.
+    pub places: Vec<usize>,
+    pub width: usize,
+    pub is_comment: bool,
+}
+
+impl Header {
+    /// The header that this text is under the first separator that makes it one.
+    pub fn find(text: &str, columns: &[Column<'_>], splitter: &mut Splitter) -> Option<(Separator, Self)> {
+        // Or else a remark on x and y in one cell would be a header.
+        let fits = |&it: &Separator| it.may_part(text) && (it != Separator::Space || !text.contains([',', ';']));
+        Separator::ALL.into_iter().filter(fits).find_map(|separator| {
+            let header = Self::of(&splitter.split(text, separator), columns).ok()?;
+            // The cells of a single column may hold spaces and commas.
+            Some((if header.width == 1 { Separator::Tab } else { separator }, header))
+        })
+    }
+
+    /// A header names every axis once, in any order, and may have other columns.
+    pub fn of(row: &Row<'_>, columns: &[Column<'_>]) -> Result<Self, String> {
+        let is_unit = |cell: &str| row.separator == Separator::Space && inside_brackets(cell).is_some();
+        let names: Vec<&str> = row.cells.iter().map(AsRef::as_ref).filter(|cell| !is_unit(cell)).collect();
+        let mut places = Vec::new();
+        for axis in columns.iter().map(|column| column.axis.name()) {
+            // The closest spelling wins.
+            let spellings: [fn(&str) -> String; 3] = [str::to_owned, folded, |name| folded(without_unit(name))];
+            let found = spellings.iter().enumerate().find_map(|(rank, spell)| {
+                let wanted = if rank == 0 { axis.into() } else { folded(axis) };
+                let found = Vec::from_iter((0..names.len()).filter(|&place| spell(names[place]) == wanted));
+                (!found.is_empty()).then_some(found)
+            });
+            match found.as_deref() {
+                Some(&[place]) if !places.contains(&place) && !row.is_open => places.push(place),
+                Some([_, _, ..]) => return Err(format!("the header has two columns for {}", quoted(axis))),
+                _ => return Err(format!("the header has no column for {}", quoted(axis))),
+            }
+        }
+        Ok(Self { places, width: names.len(), is_comment: false })
+    }
+
+    /// The fewest cells that hold every axis.
+    pub fn least_width(&self) -> usize {
+        self.places.iter().max().map_or(0, |last| last + 1)
+    }
+
+    pub fn has_units_in(&self, row: &Row<'_>) -> bool {
+        let is_unit = |cell: &str| {
+            UNITS.contains(&cell) || inside_brackets(cell).is_some_and(|unit| unit.parse::<f64>().is_err())
+        };
+        let cells = || self.places.iter().map(|&place| row.cells.get(place).map_or("", AsRef::as_ref));
+        cells().all(is_unit) && !cells().all(str::is_empty)
+    }
+}
+
+/// Whether a row that is no header was meant as one: it speaks of an axis, and holds no value.
+pub(super) fn is_attempted(row: &Row<'_>, columns: &[Column<'_>]) -> bool {
+    let speaks_of = |cell: &str, axis: &str| {
+        cell == axis || cell.split(|it: char| !it.is_alphanumeric()).any(|word| word == axis)
+            // As "longitude" does of "lon".
+            || axis.len() > 2 && cell.starts_with(axis)
+    };
+    let pairs = || row.cells.iter().flat_map(|cell| columns.iter().map(move |column| (cell, column)));
+    pairs().any(|(cell, column)| speaks_of(&folded(cell), &folded(column.axis.name())))
+        && pairs().all(|(cell, column)| column.read(cell, row.separator).is_none())
+}
+
+/// `x` from `x (m)`, `x[m]` or `#x`.
+fn without_unit(name: &str) -> &str {
+    let unit = name.rfind(['(', '[']).filter(|&start| inside_brackets(name[start..].trim_end()).is_some());
+    name[..unit.unwrap_or(name.len())].trim_start_matches('#')
+}
