@@ -42,7 +42,7 @@ extern crate alloc;
 
 #[cfg(feature = "alloc")]
 mod domain;
-#[cfg(feature = "domains")]
+#[cfg(feature = "alloc")]
 pub mod domains;
 #[cfg_attr(not(feature = "builder"), allow(dead_code, unused_imports, reason = "only a build calls the constructors"))]
 mod runtime;

@@ -1,7 +1,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{elevators, grid, knapsack, tsp};
-use crate::{LoadError, PlanId, PlanLibrary, PlanMap};
+use crate::{ExportError, Footprint, ImageContents, LoadError, PlanId, PlanLibrary, PlanMap};
 
 /// Any blob, for whatever world, with its plans if it was built for one of the ready-made domains.
 ///
@@ -65,6 +65,16 @@ impl AnyLibrary {
         }
     }
 
+    /// [`export_image`](crate::export_image), which here takes a ready-made domain's blob of format 1 too.
+    pub fn export_image(blob: &[u8], contents: ImageContents) -> Result<Vec<u8>, ExportError> {
+        with_current_format(blob, |blob| crate::export_image(blob, contents))
+    }
+
+    /// [`Footprint::of_blob`], which here takes a ready-made domain's blob of format 1 too.
+    pub fn footprint(blob: &[u8]) -> Result<Footprint, ExportError> {
+        Ok(Footprint { blob: blob.len(), ..with_current_format(blob, Footprint::of_blob)? })
+    }
+
     /// The library without its plans.
     pub fn map(&self) -> &PlanMap {
         match self {
@@ -85,5 +95,18 @@ impl AnyLibrary {
             Self::Grid(library) => AnyPlan::Corners(library.plan(id)?.corners()),
             Self::Other(_) => return None,
         })
+    }
+}
+
+fn with_current_format<T>(blob: &[u8], read: impl Fn(&[u8]) -> Result<T, ExportError>) -> Result<T, ExportError> {
+    match read(blob) {
+        Err(ExportError::NeedsPlanType) => read(&match AnyLibrary::from_bytes(blob)? {
+            AnyLibrary::Tsp(library) => library.to_bytes(),
+            AnyLibrary::Knapsack(library) => library.to_bytes(),
+            AnyLibrary::Elevators(library) => library.to_bytes(),
+            AnyLibrary::Grid(library) => library.to_bytes(),
+            AnyLibrary::Other(_) => return Err(ExportError::NeedsPlanType),
+        }?),
+        read => read,
     }
 }

@@ -1,8 +1,9 @@
 //! Serde for plans that are saved as one byte string.
 
+use alloc::vec::Vec;
+use core::fmt;
 use serde::{Deserialize, Deserializer, de};
 use smallvec::SmallVec;
-use std::fmt;
 
 /// A plan's bytes on their way out. Those of a small plan stay on the stack.
 pub(super) type Bytes = SmallVec<[u8; 512]>;

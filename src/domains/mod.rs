@@ -1,15 +1,58 @@
 //! Ready-made domains, each with a solver and a reader for its field's files.
+//!
+//! With `alloc` alone, and so without `std`, the modules hold just the plan types, for a controller to load.
 
+#[cfg(feature = "domains")]
 mod any;
 mod byte_string;
+#[cfg(feature = "domains")]
 pub mod elevators;
+#[cfg(feature = "domains")]
 pub mod grid;
+#[cfg(feature = "domains")]
 mod instances;
+#[cfg(feature = "domains")]
 pub mod knapsack;
+#[cfg(feature = "domains")]
 mod sheet;
+#[cfg(feature = "domains")]
 pub mod tsp;
 
+#[cfg(feature = "domains")]
 use crate::text;
-pub use any::{AnyLibrary, AnyPlan};
-pub use instances::{InstanceError, Instances, MAX_LINE_BYTES};
-pub use text::{MAX_FILE_BYTES, ParseError, ReadError};
+#[cfg(feature = "domains")]
+pub use {
+    any::{AnyLibrary, AnyPlan},
+    instances::{InstanceError, Instances, MAX_LINE_BYTES},
+    text::{MAX_FILE_BYTES, ParseError, ReadError},
+};
+
+/// The plans of the Elevators domain.
+#[cfg(not(feature = "domains"))]
+pub mod elevators {
+    mod schedule;
+    pub use schedule::{Floor, Schedule, Step, Task};
+}
+
+/// The plans of the grid robot.
+#[cfg(not(feature = "domains"))]
+pub mod grid {
+    mod path;
+    #[allow(dead_code, reason = "a path uses a part")]
+    mod run;
+    pub use path::{Cell, Path};
+}
+
+/// The plans of the knapsack.
+#[cfg(not(feature = "domains"))]
+pub mod knapsack {
+    mod packing;
+    pub use packing::Packing;
+}
+
+/// The plans of the travelling salesman.
+#[cfg(not(feature = "domains"))]
+pub mod tsp {
+    mod tour;
+    pub use tour::Tour;
+}

@@ -121,6 +121,14 @@ fn a_journal_resumes_and_an_old_library_or_recorded_instances_are_used() {
 }
 
 #[test]
+fn cost_calls_is_a_cap() {
+    let shell = Shell::new();
+    let calls = |flags: &str| shell.json(&format!("{QUICK} -o out --json{flags}"))[0]["domain_calls"].as_u64().unwrap();
+    let cap = calls("") * 3 / 4;
+    assert!(calls(&format!(" --cost-calls {cap}")) <= cap);
+}
+
+#[test]
 fn a_time_limit_ends_the_build_with_a_library() {
     let shell = Shell::new();
     let flags = "--new-cities 8 --calls 1000000 --approximator sc --time-limit 2 -o out --json";

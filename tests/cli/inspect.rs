@@ -7,10 +7,16 @@ use crate::shell::{PARCELS, Shell};
 fn inspect_gives_the_figures_worked_out_on_paper() {
     let shell = Shell::new();
     let summary = Summary::of(PARCELS.map()).at(&[-2, 0]).unwrap();
-    assert_eq!(shell.text("inspect parcels.plans --at -2,plain"), format!("{summary}\n"));
+    let footprint = PARCELS.footprint().unwrap();
+    assert_eq!(
+        shell.text("inspect parcels.plans --at -2,plain"),
+        format!("{summary}\n\nOn a controller: {footprint}.\n")
+    );
 
     let found = &shell.json("inspect parcels.plans --at 25,plain --json")[0];
     assert_eq!((&found["world"]["name"], &found["plans"]), (&json!("toy/1"), &json!(3)));
+    let sizes = [shell.read("parcels.plans").len(), PARCELS.to_image().unwrap().len(), footprint.heap];
+    assert_eq!(["blob", "image", "heap"].map(|part| found["footprint"][part].clone()), sizes);
     assert_eq!(found["axes"][1]["labels"], json!(["plain", "very fragile", "a,b"]));
     let is_close = |value: &serde_json::Value, expected: f64| (value.as_f64().unwrap() - expected).abs() < 1e-9;
     assert!(is_close(&found["axes"][0]["plan_changes"], 2.0) && is_close(&found["axes"][0]["miss_borders"], 1.0));

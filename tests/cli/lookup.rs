@@ -8,7 +8,10 @@ use std::{
     time::Duration,
 };
 
-use crate::shell::{PARCELS, Shell, assert_one_error, json_lines};
+use crate::{
+    shell::{PARCELS, Shell, assert_one_error, json_lines},
+    support::toy::Toy,
+};
 
 fn id_of_box(size: u32) -> usize {
     PARCELS.plans().iter().position(|&plan| plan == size).unwrap()
@@ -137,4 +140,15 @@ fn a_file_that_is_no_whole_library_is_refused_with_the_cause() {
         shell.refuses(&format!("{command} cut.plans"), 1, &["cut.plans", "cut short"]);
         shell.refuses(&format!("{command} no\nsuch"), 1, &["cannot read no such"]);
     }
+}
+
+#[test]
+fn answers_keep_the_margin_that_the_library_was_built_with() {
+    let tonnes = [Axis::real("t", 0.0..=10.0, 100).with_margin(0.5)];
+    let bridges = Toy::new(tonnes, [75u32, 120], |&limit, at| (10.0 * at[0] <= limit.into()).then_some(limit.into()));
+    let (shell, library) = (Shell::new(), bridges.builder().solver_calls(20).build().unwrap().library);
+    shell.write("bridges.plans", library.to_bytes().unwrap());
+    shell.write("in", "6.8\n7.4\n");
+    let limit = |answer: &Value| library.plans()[answer["id"].as_u64().unwrap() as usize];
+    assert_eq!(Vec::from_iter(shell.json("lookup bridges.plans in").iter().map(limit)), [75, 120]);
 }

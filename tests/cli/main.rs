@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod build;
+mod export;
 mod inspect;
 mod lookup;
 mod shell;

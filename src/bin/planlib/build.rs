@@ -14,7 +14,7 @@ use std::{
     time::Duration,
 };
 
-use crate::{INTERRUPTED, files, progress::progress_bar};
+use crate::{INTERRUPTED, files, inspect, progress::progress_bar};
 
 #[derive(Args)]
 #[command(next_help_heading = "Build")]
@@ -25,6 +25,9 @@ pub struct Settings {
     /// The most calls to the solver [default: 100]
     #[arg(long, visible_alias = "calls", value_name = "N")]
     solver_calls: Option<usize>,
+    /// The most calls to the domain's cost and its proofs, together
+    #[arg(long, value_name = "N")]
+    cost_calls: Option<u64>,
     /// What decides where the solver is called [default: adaptive]
     #[arg(long, value_name = "NAME", ignore_case = true)]
     approximator: Option<Method>,
@@ -109,7 +112,7 @@ impl Settings {
         macro_rules! pass_on {
             ($($setting:ident)*) => { $(builder = self.$setting.into_iter().fold(builder, Builder::$setting);)* };
         }
-        pass_on!(solver_calls seed threads max_regions max_bytes tolerance min_coverage audit time_limit);
+        pass_on!(solver_calls cost_calls seed threads max_regions max_bytes tolerance min_coverage audit time_limit);
         builder = self.approximator.map(Method::approximator).into_iter().fold(builder, Builder::approximator);
         builder = self.journal.iter().fold(builder, Builder::journal);
         if self.retry_failures {
@@ -177,6 +180,7 @@ fn to_json(report: &Report, output: &Path) -> Value {
         "replayed_calls": report.replayed_calls,
         "unsolvable_calls": report.unsolvable_calls,
         "failed_calls": report.failed_calls,
+        "domain_calls": report.domain_calls,
         "repair_calls": report.repair_calls,
         "recent_calls": { "calls": report.recent_calls.calls, "improved": report.recent_calls.improved },
         "warm_plans": report.warm_plans,
@@ -188,6 +192,10 @@ fn to_json(report: &Report, output: &Path) -> Value {
         "solved_points_worse": report.solved_points_worse,
         "audit": report.audit,
         "bytes": report.bytes,
+        "footprint": inspect::footprint(report.footprint),
+        "solver_seconds": report.solver_time.as_secs_f64(),
+        "domain_seconds": report.domain_time.as_secs_f64(),
+        "binding_limit": report.binding_limit,
         "seconds": report.time.as_secs_f64(),
         "sampling_end": format!("{:?}", report.sampling_end),
         "compile_end": format!("{:?}", report.compile_end),

@@ -1,8 +1,8 @@
 use anyhow::{Context, Result};
 use planlib::{
-    Axis, AxisKind, Miss, PlanId, PlanMap, Point,
+    Axis, AxisKind, Footprint, Miss, PlanId, PlanMap, Point,
     analysis::{Edge, Reach, Summary, Volatility},
-    domains::{InstanceError, Instances},
+    domains::{AnyLibrary, InstanceError, Instances},
 };
 use serde_json::{Value, json};
 use std::{
@@ -26,12 +26,17 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self, json: bool) -> Result<()> {
-        let map = files::load(&self.library, PlanMap::from_bytes)?;
+        let (map, footprint) =
+            files::load(&self.library, |blob| Ok((PlanMap::from_bytes(blob)?, AnyLibrary::footprint(blob))))?;
         let summary = match &self.at {
             Some(text) => instance(&map, text).and_then(|at| Ok(Summary::of(&map).at(&at)?)).context("--at")?,
             None => Summary::of(&map),
         };
-        let text = if json { to_json(&summary, self.gaps).to_string() } else { summary.to_string() };
+        let text = match footprint {
+            _ if json => to_json(&summary, footprint.ok(), self.gaps).to_string(),
+            Ok(footprint) => format!("{summary}\n\nOn a controller: {footprint}."),
+            Err(cause) => format!("{summary}\n\nIts flash and RAM are unknown: {cause}."),
+        };
         Ok(writeln!(stdout(), "{text}")?)
     }
 }
@@ -43,12 +48,17 @@ fn instance(map: &PlanMap, text: &str) -> Result<Point> {
     }
 }
 
-fn to_json(Summary { map, coverage, volatility, leeway, .. }: &Summary<'_>, most_gaps: usize) -> Value {
+fn to_json(
+    Summary { map, coverage, volatility, leeway, .. }: &Summary<'_>,
+    footprint: Option<Footprint>,
+    most_gaps: usize,
+) -> Value {
     let gaps = (coverage.gaps.iter().take(most_gaps)).map(
         |gap| json!({ "miss": gap.miss.name(), "share": gap.share, "min": gap.region.min(), "max": gap.region.max() }),
     );
     json!({
-        "world": { "name": map.world().name(), "digest": format!("{:032x}", map.world().digest()) },
+        "world": world(map),
+        "footprint": footprint.map(self::footprint),
         "plans": map.plan_count(),
         "regions": map.region_count(),
         "solved_points": map.solved_points().count(),
@@ -65,6 +75,14 @@ fn to_json(Summary { map, coverage, volatility, leeway, .. }: &Summary<'_>, most
             "axes": Value::from_iter(it.axes.iter().map(reach)),
         })),
     })
+}
+
+pub fn world(map: &PlanMap) -> Value {
+    json!({ "name": map.world().name(), "digest": format!("{:032x}", map.world().digest()) })
+}
+
+pub fn footprint(Footprint { blob, heap, image, answers_image, .. }: Footprint) -> Value {
+    json!({ "blob": blob, "heap": heap, "image": image, "answers_image": answers_image })
 }
 
 fn axis((axis, volatility): (&Axis, &Volatility)) -> Value {

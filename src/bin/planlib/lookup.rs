@@ -18,7 +18,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 pub struct Lookup {
     /// The library
     library: PathBuf,
-    /// A file of instances, with values parted by commas or spaces [default: standard input]
+    /// A file of instances, with values parted by tabs, semicolons, commas or spaces [default: standard input]
     instances: Option<PathBuf>,
     /// Print each plan's id without the plan
     #[arg(long)]

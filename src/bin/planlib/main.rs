@@ -1,6 +1,8 @@
 //! The `planlib` command. It reads arguments and files, calls the library, and prints. docs/command.md describes it.
 
 mod build;
+mod c_source;
+mod export;
 mod files;
 mod inspect;
 mod lookup;
@@ -36,10 +38,12 @@ enum Command {
     Build(Box<problem::Problem>),
     /// Read one instance a line, and answer each with a line of JSON
     Lookup(lookup::Lookup),
-    /// Show a library's axes, how often its plan changes, and where it has no answer
+    /// Show a library's axes, how often its plan changes, where it has no answer, and its flash and RAM
     Inspect(inspect::Inspect),
     /// Draw a library's map over two axes, as SVG
     Plot(plot::Plot),
+    /// Write a library as an image that a controller reads in place, as a file or as C source
+    Export(export::Export),
 }
 
 fn main() -> ExitCode {
@@ -55,6 +59,7 @@ fn main() -> ExitCode {
         Command::Lookup(lookup) => lookup.run(),
         Command::Inspect(inspect) => inspect.run(json),
         Command::Plot(plot) => plot.run(json),
+        Command::Export(export) => export.run(json),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -38,12 +38,9 @@ pub use error::ElevatorsError;
 pub use fast_downward::{FastDownward, Search};
 pub use pddl::{DOMAIN_PDDL, MAX_PDDL_DEPTH, MAX_PDDL_EXPRESSIONS};
 pub use problem::Elevators;
-pub use schedule::{Schedule, Step, Task};
+pub use schedule::{Floor, Schedule, Step, Task};
 pub use starts::Starts;
 pub use thesis::Experiment;
-
-/// A floor, counted from 0.
-pub type Floor = u8;
 
 /// The most floors in a building, floor 0 included.
 pub const MAX_FLOORS: usize = 128;

@@ -1,7 +1,9 @@
+use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Floor;
+/// A floor, counted from 0.
+pub type Floor = u8;
 
 /// What a lift does for a passenger. Where it must go for that follows from the instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -73,7 +75,7 @@ impl Schedule {
                 Task::Transfer(floor) => [3, floor],
             };
             let step = u32::from_le_bytes([lift, passenger, kind, floor]);
-            let before = std::mem::replace(&mut last[usize::from(lift)], step);
+            let before = core::mem::replace(&mut last[usize::from(lift)], step);
             traits.extend([0, before].map(|before| u64::from(before) << u32::BITS | u64::from(step)));
         }
         traits.sort_unstable();

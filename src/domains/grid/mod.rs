@@ -33,11 +33,8 @@ pub use error::GridError;
 pub use map::Map;
 pub use movingai::{Scenario, Trip};
 pub use obstacle::Obstacle;
-pub use path::Path;
+pub use path::{Cell, Path};
 pub use problem::Grid;
-
-/// A cell's column and row, counted from 0 at the top left. They are also the `x` and `y` of its centre.
-pub type Cell = [u16; 2];
 
 /// The most cells along a side of a map.
 pub const MAX_SIDE: usize = 4096;

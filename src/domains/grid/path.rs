@@ -1,12 +1,14 @@
+use alloc::{boxed::Box, vec::Vec};
+use core::{f64::consts::SQRT_2, fmt, iter};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use std::{f64::consts::SQRT_2, fmt, iter, sync::OnceLock};
 
-use super::{
-    Cell, GridError,
-    run::{Heading, Run, keep_corners},
-    track::Track,
-};
+use super::run::{Heading, Run, keep_corners};
+#[cfg(feature = "domains")]
+use super::{GridError, track::Track};
 use crate::domains::byte_string::{self, Bytes};
+
+/// A cell's column and row, counted from 0 at the top left. They are also the `x` and `y` of its centre.
+pub type Cell = [u16; 2];
 
 /// The most steps that one byte holds.
 const STEPS_IN_BYTE: u16 = 32;
@@ -28,12 +30,14 @@ const STEPS_IN_BYTE: u16 = 32;
 pub struct Path {
     corners: Box<[Cell]>,
     /// Filled by the first costing. It is never saved, so no file can misstate that a path is legal.
-    pub(super) track: OnceLock<Track>,
+    #[cfg(feature = "domains")]
+    pub(super) track: std::sync::OnceLock<Track>,
 }
 
 impl Path {
     /// The walk through these cells, each on a row, column or diagonal with the one before. It is infeasible
     /// unless it leads from the start to the goal by legal steps.
+    #[cfg(feature = "domains")]
     pub fn new(waypoints: impl Into<Vec<Cell>>) -> Result<Self, GridError> {
         let waypoints = waypoints.into();
         if let Some(bent) = Run::along(&waypoints).find(|run| !run.is_straight()) {
@@ -46,7 +50,11 @@ impl Path {
     pub(super) fn through(mut waypoints: Vec<Cell>) -> Self {
         keep_corners(&mut waypoints);
         // A copy, since shrinking in place leaves a hole in the heap beside each of many thousand paths.
-        Self { corners: waypoints.as_slice().into(), track: OnceLock::new() }
+        Self {
+            corners: waypoints.as_slice().into(),
+            #[cfg(feature = "domains")]
+            track: Default::default(),
+        }
     }
 
     /// The first cell, each cell at which the path turns, and the last.

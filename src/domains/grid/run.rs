@@ -1,5 +1,7 @@
 //! Headings, straight runs and their lengths.
 
+use alloc::vec::Vec;
+
 use super::Cell;
 
 /// Lengths in whole units, so that searches see ties as ties. The ratio is a convergent of √2, close enough to put

@@ -21,6 +21,7 @@ mod repair;
 mod solver;
 mod stock;
 mod thesis;
+mod totals;
 
 pub use error::KnapsackError;
 pub use new_items::{ItemRange, NewItems};

@@ -1,7 +1,6 @@
+use alloc::vec::Vec;
+use core::fmt;
 use serde::{Deserialize, Serialize};
-use std::{fmt, sync::OnceLock};
-
-use super::Knapsack;
 
 /// Which items go into the knapsack: the stock's are numbered from 0, and the new ones after them.
 ///
@@ -14,19 +13,11 @@ use super::Knapsack;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Packing {
     /// The last byte is never zero, so that equal packings have equal bytes.
-    packed: Vec<u8>,
+    pub(super) packed: Vec<u8>,
     /// The totals in the first problem that asked for them, with its fingerprint.
     #[serde(skip)]
-    totals: OnceLock<(u64, Option<Totals>)>,
-}
-
-/// All that `cost` needs of a packing.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Totals {
-    pub stock_weight: u64,
-    pub stock_value: u64,
-    /// A bit for each new item that is packed.
-    pub new_items: u32,
+    #[cfg(feature = "domains")]
+    pub(super) totals: std::sync::OnceLock<(u64, Option<super::totals::Totals>)>,
 }
 
 impl Packing {
@@ -37,7 +28,11 @@ impl Packing {
             packed.resize(item / 8 + 1, 0);
             packed[item / 8] |= 1 << (item % 8);
         }
-        Self { packed, totals: OnceLock::new() }
+        Self {
+            packed,
+            #[cfg(feature = "domains")]
+            totals: Default::default(),
+        }
     }
 
     /// Whether the item with this number is packed.
@@ -50,44 +45,12 @@ impl Packing {
         let bytes = self.packed.iter().enumerate();
         bytes.flat_map(|(index, &byte)| set_bits(byte.into()).map(move |bit| 8 * index + bit))
     }
-
-    /// The items in both, as a share of those in either. Two empty packings are the same.
-    pub(super) fn shared_items(&self, other: &Self) -> f64 {
-        let both: u32 = self.packed.iter().zip(&other.packed).map(|(a, b)| (a & b).count_ones()).sum();
-        let either = self.packed.iter().chain(&other.packed).map(|byte| byte.count_ones()).sum::<u32>() - both;
-        if either == 0 { 1.0 } else { f64::from(both) / f64::from(either) }
-    }
-
-    /// `None` if it packs an item that the problem does not have.
-    #[inline]
-    pub(super) fn totals(&self, knapsack: &Knapsack) -> Option<Totals> {
-        let (fingerprint, totals) = self.totals.get_or_init(|| (knapsack.fingerprint, self.add_up(knapsack)));
-        if *fingerprint == knapsack.fingerprint { *totals } else { self.add_up(knapsack) }
-    }
-
-    #[cold]
-    fn add_up(&self, knapsack: &Knapsack) -> Option<Totals> {
-        let (stock, mut totals) = (knapsack.stock().items(), Totals::default());
-        for number in self.items() {
-            match stock.get(number) {
-                Some(item) => {
-                    totals.stock_weight += u64::from(item.weight);
-                    totals.stock_value += u64::from(item.value);
-                }
-                None if number - stock.len() < knapsack.ranges().len() => {
-                    totals.new_items |= 1 << (number - stock.len());
-                }
-                None => return None,
-            }
-        }
-        Some(totals)
-    }
 }
 
 /// The places of the bits that are set, lowest first.
 #[inline]
 pub(super) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
+    core::iter::from_fn(move || {
         let lowest = bits.trailing_zeros() as usize;
         bits &= bits.checked_sub(1)?;
         Some(lowest)

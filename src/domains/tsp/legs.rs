@@ -88,3 +88,26 @@ impl Tsp {
         order
     }
 }
+
+impl Tour {
+    /// The share of legs that two tours have in common, in either direction.
+    pub(super) fn shared_legs(&self, other: &Self, route: Route) -> f64 {
+        let stops = self.order().len().max(other.order().len());
+        let mut next = SmallVec::<[Option<u16>; 256]>::from_elem(None, stops);
+        let next = next.as_mut_slice();
+        self.each_leg(route).for_each(|[from, to]| {
+            if let Some(next) = next.get_mut(usize::from(from)) {
+                *next = Some(to);
+            }
+        });
+        let leads = |from: u16, to: u16| next.get(usize::from(from)) == Some(&Some(to));
+        let shared = other.each_leg(route).filter(|&[from, to]| leads(from, to) || leads(to, from)).count();
+        let legs = stops.saturating_sub(usize::from(route == Route::Open));
+        if legs == 0 { 1.0 } else { shared as f64 / legs as f64 }
+    }
+
+    fn each_leg(&self, route: Route) -> impl Iterator<Item = [u16; 2]> {
+        let home = self.order().last().zip(self.order().first()).filter(|_| route == Route::Closed);
+        self.order().windows(2).map(|leg| [leg[0], leg[1]]).chain(home.map(|(&last, &first)| [last, first]))
+    }
+}

@@ -1,8 +1,7 @@
+use alloc::boxed::Box;
+use core::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use smallvec::SmallVec;
-use std::{fmt, sync::OnceLock};
 
-use super::{Route, legs::Legs};
 use crate::domains::byte_string::{self, Bytes};
 
 /// The order in which to visit the stops. A town's `n` cities are stops `0..n`, and its new cities follow.
@@ -18,40 +17,24 @@ use crate::domains::byte_string::{self, Bytes};
 pub struct Tour {
     order: Box<[u16]>,
     /// Filled by the first costing. It is never saved, so no file can misstate a tour's length.
-    pub(super) legs: OnceLock<Legs>,
+    #[cfg(feature = "domains")]
+    pub(super) legs: std::sync::OnceLock<super::legs::Legs>,
 }
 
 impl Tour {
     /// A tour in this order. It is infeasible unless it has each stop once, and for an open path starts at 0.
     pub fn new(order: impl Into<Box<[u16]>>) -> Self {
-        Self { order: order.into(), legs: OnceLock::new() }
+        Self {
+            order: order.into(),
+            #[cfg(feature = "domains")]
+            legs: Default::default(),
+        }
     }
 
     /// The stops in visiting order. A closed tour's return to its first stop is not listed.
     #[inline]
     pub fn order(&self) -> &[u16] {
         &self.order
-    }
-
-    /// The share of legs that two tours have in common, in either direction.
-    pub(super) fn shared_legs(&self, other: &Self, route: Route) -> f64 {
-        let stops = self.order.len().max(other.order.len());
-        let mut next = SmallVec::<[Option<u16>; 256]>::from_elem(None, stops);
-        let next = next.as_mut_slice();
-        self.each_leg(route).for_each(|[from, to]| {
-            if let Some(next) = next.get_mut(usize::from(from)) {
-                *next = Some(to);
-            }
-        });
-        let leads = |from: u16, to: u16| next.get(usize::from(from)) == Some(&Some(to));
-        let shared = other.each_leg(route).filter(|&[from, to]| leads(from, to) || leads(to, from)).count();
-        let legs = stops.saturating_sub(usize::from(route == Route::Open));
-        if legs == 0 { 1.0 } else { shared as f64 / legs as f64 }
-    }
-
-    fn each_leg(&self, route: Route) -> impl Iterator<Item = [u16; 2]> {
-        let home = self.order.last().zip(self.order.first()).filter(|_| route == Route::Closed);
-        self.order.windows(2).map(|leg| [leg[0], leg[1]]).chain(home.map(|(&last, &first)| [last, first]))
     }
 
     fn decode(bytes: &[u8]) -> Option<Self> {
