@@ -30,8 +30,11 @@ fn assert_same<D: Domain>(
 
     shell.write("in", json!(at).to_string());
     let id = built.library.lookup_id(at).unwrap();
-    assert_eq!(shell.json("lookup out.plans in"), [json!({ "line": 1, "id": id, "plan": plan(&built.library[id]) })]);
-    assert_eq!(shell.json("lookup out.plans in --ids"), [json!({ "line": 1, "id": id })]);
+    assert_eq!(
+        shell.json("lookup out.plans in"),
+        [json!({ "line": 1, "id": id.index(), "plan": plan(&built.library[id]) })]
+    );
+    assert_eq!(shell.json("lookup out.plans in --ids"), [json!({ "line": 1, "id": id.index() })]);
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn inspect_gives_the_figures_worked_out_on_paper() {
     let is_close = |value: &serde_json::Value, expected: f64| (value.as_f64().unwrap() - expected).abs() < 1e-9;
     assert!(is_close(&found["axes"][0]["plan_changes"], 2.0) && is_close(&found["axes"][0]["miss_borders"], 1.0));
     assert!(is_close(&found["no_plan_known"], (20.0 + 30.0 + 40.0) / 318.0));
-    let [small, medium, large] = [20, 40, 80].map(|cm| json!({ "id": PARCELS.lookup_id(&[cm, 0]).unwrap() }));
+    let [small, medium, large] = [20, 40, 80].map(|cm| json!({ "id": PARCELS.lookup_id(&[cm, 0]).unwrap().index() }));
     let reach = json!({
         "down": { "last": 21.0, "distance": 4.0, "beyond": small },
         "up": { "last": 40.0, "distance": 15.0, "beyond": large },

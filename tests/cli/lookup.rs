@@ -146,6 +146,7 @@ fn a_file_that_is_no_whole_library_is_refused_with_the_cause() {
 fn answers_keep_the_margin_that_the_library_was_built_with() {
     let tonnes = [Axis::real("t", 0.0..=10.0, 100).with_margin(0.5)];
     let bridges = Toy::new(tonnes, [75u32, 120], |&limit, at| (10.0 * at[0] <= limit.into()).then_some(limit.into()));
+    let bridges = bridges.holding(|&limit, region| 10.0 * region.max()[0] <= limit.into());
     let (shell, library) = (Shell::new(), bridges.builder().solver_calls(20).build().unwrap().library);
     shell.write("bridges.plans", library.to_bytes().unwrap());
     shell.write("in", "6.8\n7.4\n");

@@ -115,5 +115,5 @@ fn reach(reach: &Reach) -> Value {
 }
 
 fn answer(answer: Result<PlanId, Miss>) -> Value {
-    answer.map_or_else(|miss| json!({ "miss": miss.name() }), |id| json!({ "id": id }))
+    answer.map_or_else(|miss| json!({ "miss": miss.name() }), |id| json!({ "id": id.index() }))
 }
