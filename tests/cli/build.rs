@@ -124,6 +124,19 @@ fn a_journal_resumes_and_an_old_library_or_recorded_instances_are_used() {
 }
 
 #[test]
+fn a_retry_asks_again_where_the_journal_has_no_plan() {
+    let shell = Shell::new();
+    shell.write("lane.map", format!("type octile\nheight 5\nwidth 9\nmap\n{}", ".........\n".repeat(5)));
+    let flags = "--start 0,2 --goal 8,2 --radius 2 --approximator sc --calls 20 --max-regions 50 --min-coverage 0";
+    let build = |more: &str| shell.json(&format!("build grid lane.map {flags} --journal calls -o out --json{more}"));
+    let without_plan = build("")[0]["unsolvable_calls"].as_u64().unwrap();
+    assert!(without_plan > 0);
+    assert_eq!(build("")[0]["replayed_calls"], 20);
+    assert_eq!(build(" --retry-failures")[0]["replayed_calls"], 20 - without_plan);
+    shell.refuses(&format!("{QUICK} -o out --retry-failures"), 2, &["--journal"]);
+}
+
+#[test]
 fn cost_calls_is_a_cap() {
     let shell = Shell::new();
     let calls = |flags: &str| shell.json(&format!("{QUICK} -o out --json{flags}"))[0]["domain_calls"].as_u64().unwrap();

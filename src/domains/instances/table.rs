@@ -71,6 +71,7 @@ impl<'a> Table<'a> {
             && self.header.as_ref().is_none_or(|header| header.width == 1)
             && let Some(index) = column.index_of(text.trim()).filter(|_| !is_blank(text))
         {
+            self.instances += 1;
             return Ok(Some([index as f64].into_iter().collect()));
         }
         if is_blank(text) {

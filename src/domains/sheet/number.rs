@@ -27,8 +27,18 @@ impl Number {
     pub fn parse(text: &str, separator: Separator) -> Option<Self> {
         let plain = text.parse().ok();
         let number = match plain {
-            Some(value) if separator == Separator::Space || !text.contains('.') => Self::exactly(value),
-            Some(_) => Self { with_point: plain, with_comma: read(text, [',', '.'], separator) },
+            Some(value) if separator == Separator::Space || !text.bytes().any(|byte| byte == b'.') => {
+                Self::exactly(value)
+            }
+            // This is nearly every number, so it is not parsed twice.
+            Some(value) => {
+                let digits = text.as_bytes().strip_prefix(b"-").or(text.as_bytes().strip_prefix(b"+"));
+                let may_be_grouped = matches!(
+                    digits.unwrap_or(text.as_bytes()),
+                    [b'1'..=b'9', more @ .., b'.', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'] if more.len() <= 2
+                );
+                Self { with_point: plain, with_comma: may_be_grouped.then(|| (value * 1000.0).round()) }
+            }
             None => {
                 let text: String = text.trim().chars().map(to_ascii).collect();
                 // Among spaces, a comma is more likely a separator.
