@@ -1,6 +1,6 @@
-//! The other ways to call a library: other types of features, `lookup_best`, and misses.
+//! The other ways to call a library: other types of features, a view of its image, `lookup_best`, and misses.
 
-use planlib::{Domain, Features, PlanLibrary};
+use planlib::{Domain, Features, LibraryView, Miss, PlanId, PlanLibrary};
 use std::hint::black_box;
 
 use crate::support::{
@@ -59,6 +59,12 @@ pub fn measure<D: Domain, const N: usize>(timer: &mut Timer, case: &Case<D::Plan
         8 => caller.lookup("tuple", |q| (q[0], q[1], q[2], q[3], q[4], q[5], q[6], q[7])),
         _ => caller.times.push(("tuple", f64::NAN)),
     }
+    let (image, map) = (case.library.to_image().expect("the case exports"), case.library.map());
+    let view = LibraryView::open(&image, map.world(), &map.space().names()).expect("the image opens");
+    let singles: Vec<_> = case.queries.iter().map(|query| query.map(|value| value as f32)).collect();
+    let plan = |id: Result<PlanId, Miss>| case.library.plans().get(id.ok()?.index());
+    caller.time("view", &case.queries, |_, query| plan(view.lookup(query)));
+    caller.time("view, f32", &singles, |_, query| plan(view.lookup(query)));
     let beyond = case.library.space().axes()[N - 1].range().end() + 1.0;
     let mut outside = case.queries.clone();
     outside.iter_mut().for_each(|query| query[N - 1] = beyond);

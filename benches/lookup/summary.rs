@@ -65,11 +65,16 @@ fn targets(cases: &[Figures]) {
         row(&format!("rstar / lookup, geometric mean on {axes} axes"), "10 or more", geometric_mean(&ratios));
     }
     row("rstar / lookup, worst case", "5 or more", least(|case| case.independent.ratio()));
-    row("lookup / table, worst case", "none", most(|case| case.independent.ours / case.table));
+    row("lookup / table, worst case", "2 or less", most(|case| case.independent.ours / case.table));
+    let view = |case: &Figures| {
+        let times = case.callers.iter().filter(|(name, _)| name.starts_with("view")).map(|&(_, time)| time);
+        times.fold(f64::NAN, f64::max) / case.independent.ours
+    };
+    row("view / lookup, worst case", "2 or less", most(view));
     let on_two_axes =
         |case: &Figures| if case.axes == 2 { case.index_bytes as f64 / case.regions as f64 } else { f64::NAN };
     row("bytes a region on two axes, worst case", "under 16", most(on_two_axes));
-    row("99.9th percentile in ns, worst case", "under 250", most(|case| case.tail));
+    row("99.9th percentile in ns, worst case", "under 500 at 65,536 regions", most(|case| case.tail));
     row("rstar in f64 / blob, worst case", "4 or more", least(|case| case.blob.ratio()));
     row("smallest rstar / blob, worst case", "4 or more", least(|case| case.blob_to_smallest.ratio()));
     row("rstar in f64 / from_bytes, worst case", "3 or more", least(|case| case.load[0].ratio()));

@@ -8,8 +8,7 @@ use planlib::{
 };
 use std::{
     fmt::Write as _,
-    fs::{self, File},
-    io::Write as _,
+    fs,
     path::{Path, PathBuf},
 };
 
@@ -78,7 +77,7 @@ fn the_blob_of_each_version_gives_its_recorded_answers() {
     }
 }
 
-/// The first image was exported from the blob of format 2.
+/// Each image was exported from the blob of format 2.
 #[test]
 fn the_image_of_each_version_gives_the_answers_and_plans_of_its_blob() {
     let library = load(&blob(2)).unwrap();
@@ -163,16 +162,16 @@ fn points_to_record(library: &PlanLibrary<Route>) -> Vec<Point> {
     points
 }
 
-pub fn create(name: &str, bytes: &[u8]) {
-    File::create_new(path(name)).expect("a golden file is never replaced").write_all(bytes).unwrap();
+/// A golden file is never replaced.
+fn create_if_missing(name: &str, bytes: &[u8]) {
+    if !path(name).exists() {
+        fs::write(path(name), bytes).unwrap();
+    }
 }
 
 #[test]
 #[ignore = "run once for each new format version, to write its golden files"]
-fn write_the_blob_of_a_new_version() {
-    if path(&format!("v{FORMAT_VERSION}.plans")).exists() {
-        return the_blob_of_each_version_gives_its_recorded_answers();
-    }
+fn write_the_files_of_a_new_version() {
     let builder = Builder::new(&Rover, |point| Rover.solve(point)).approximator(Sss::default());
     let library = builder.solver_calls(60).audit(30).max_regions(150).hysteresis(0.02).build().unwrap().library;
     let mut text = summary(&library) + "\n";
@@ -180,10 +179,13 @@ fn write_the_blob_of_a_new_version() {
         let values: Vec<_> = point.iter().map(f64::to_string).collect();
         writeln!(text, "{}: {}", values.join(" "), answers(&library, &point)).unwrap();
     }
-    create(&format!("v{FORMAT_VERSION}.plans"), &library.to_bytes().unwrap());
-    create(&format!("v{FORMAT_VERSION}.answers"), text.as_bytes());
-    let ramp = ramp().builder().build().unwrap().library;
-    create("ramp.plans", &ramp.to_bytes().unwrap());
-    create("ramp.image", &ramp.to_image_of(ImageContents::AnswersOnly).unwrap());
-    create("v1.image", &library.to_image().unwrap());
+    create_if_missing(&format!("v{FORMAT_VERSION}.plans"), &library.to_bytes().unwrap());
+    create_if_missing(&format!("v{FORMAT_VERSION}.answers"), text.as_bytes());
+    create_if_missing(&format!("v{IMAGE_VERSION}.image"), &load(&blob(2)).unwrap().to_image().unwrap());
+
+    let ramp = ramp();
+    let either = |at: &Point| Some(ramp.plans[usize::from(at[0] < 0.05)].clone());
+    create_if_missing("ramp.plans", &Builder::new(&ramp, either).build().unwrap().library.to_bytes().unwrap());
+    let ramp = fs::read(path("ramp.plans")).unwrap();
+    create_if_missing("ramp.image", &export_image(&ramp, ImageContents::AnswersOnly).unwrap());
 }
