@@ -1,6 +1,8 @@
 //! An image opens whole and right, or is refused with the cause. No forgery makes a lookup panic or loop.
 
-use planlib::{Domain, FORMAT_VERSION, IMAGE_VERSION, ImageContents, ImageError, LibraryView, PlanId, WorldId};
+use planlib::{
+    Domain, FORMAT_VERSION, IMAGE_VERSION, ImageContents, ImageError, LibraryView, PlanId, PlanMap, WorldId,
+};
 
 use crate::{
     golden::{blob, image, load},
@@ -55,7 +57,7 @@ fn an_included_image_opens_and_has_no_plan_for_a_stale_id() {
     }
     static IMAGE: &[u8] = planlib::include_image!("golden/v1.image");
     let view = shared(open(IMAGE).unwrap());
-    let stale = load(&blob(1)).unwrap().map().plan_id(0).unwrap();
+    let stale = PlanMap::from_bytes(include_bytes!("golden/ramp.plans")).unwrap().plan_id(0).unwrap();
     let past_the_last = PlanId::from_bits(view.plan_id(0).unwrap().to_bits() + view.plan_count() as u64);
     assert_eq!([stale, past_the_last, PlanId::from_bits(0)].map(|id| view.plan_bytes(id)), [None; 3]);
 }
