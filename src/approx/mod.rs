@@ -1,6 +1,6 @@
 //! Approximators: where the solver is called, and which plan each point should get.
 
-pub(crate) mod adaptive;
+mod adaptive;
 mod geometry;
 mod neighbours;
 mod policy;

@@ -72,7 +72,8 @@ fn it_spends_few_calls_where_no_plan_exists() {
 #[test]
 fn a_larger_budget_makes_the_same_calls_first() {
     let domain = depots(1.0);
-    let calls = |budget| domain.builder().solver_calls(budget).batch_size(7).build().unwrap().report.samples;
+    let samples = |budget| domain.builder().solver_calls(budget).batch_size(7).build().unwrap().report.samples;
+    let calls = |budget| Vec::from_iter(samples(budget).into_iter().map(|sample| sample.point));
     assert_eq!(calls(17), calls(30)[..17]);
 }
 
@@ -128,4 +129,16 @@ fn the_two_ends_of_a_periodic_axis_are_not_both_solved() {
     let built = Builder::new(&domain, stay).solver_calls(60).max_regions(4).checked_at_run_time().build().unwrap();
     let at_rest = built.report.samples.iter().filter(|call| call.point.iter().all(|angle| angle % 360.0 == 0.0));
     assert_eq!(at_rest.count(), 1);
+}
+
+#[test]
+fn it_finds_a_plan_that_only_a_landmark_hints_at() {
+    // The cheap plans serve a few points in a million each, and the dear one serves everywhere.
+    let spots = [[0.31, 0.62], [0.8, 0.17], [0.55, 0.9]];
+    let near = |spot: &[f64; 2], at: &[f64]| (spot[0] - at[0]).hypot(spot[1] - at[1]) < 0.001;
+    let cost = move |&plan: &usize, at: &[f64]| spots.get(plan).map_or(Some(2.0), |it| near(it, at).then_some(1.0));
+    let mut domain = Toy::new(unit_cube(2), 0..=spots.len(), cost);
+    domain.landmarks = spots.map(Vec::from).into();
+    let built = domain.builder().solver_calls(20).max_regions(4).checked_at_run_time().build().unwrap();
+    assert_eq!(built.report.plans_found, 4);
 }

@@ -1,72 +1,75 @@
-//! Grows the pool with `Domain::repair`, at no cost to the budget.
+//! Grows the pool with `Domain::repair`, at no cost in solver calls.
 
 use super::{
-    field::{Field, Site},
-    vicinity::Vicinity,
+    evidence::Evidence,
+    incumbents::Incumbents,
+    sites::{Site, Sites},
 };
 use crate::{BuildError, PlanId, Point, Sampler};
 
 /// A repair that has not helped in this many rounds is taken to be absent.
 const TRIAL_ROUNDS: usize = 4;
-/// A repaired plan may be best at other points too, and be repaired for them in the next pass.
+/// A repaired plan may be best at other sites too, and be repaired for them in the next pass.
 const PASSES: usize = 2;
 /// Sites are repaired a few at a time at first, as each new plan spares others the work.
 const FIRST_CHUNK: usize = 32;
 const MAX_CHUNK: usize = 2048;
-/// Every plan is costed over the whole field, so repair may add only so many at first, and so many for each call.
-/// Misses are repaired all the same.
+/// Repair may add only so many plans at first, and so many for each call. Misses are repaired all the same.
 const FIRST_PLANS: usize = 1024;
 const PLANS_PER_CALL: usize = 8;
+const FAR_SEEDS: usize = 4;
 
 pub(super) struct Growth {
     /// At each site, the last plan that was repaired for it or that came of that.
     tried: Vec<Option<PlanId>>,
     plans_added: usize,
     rounds: usize,
+    /// The calls of `cost` that are left to the solver's plans.
+    reserve: u64,
 }
 
 impl Growth {
-    pub(super) fn new(field: &Field) -> Self {
-        Self { tried: vec![None; field.points.len()], plans_added: 0, rounds: 0 }
+    pub(super) fn new(sites: &Sites<'_>, sampler: &Sampler<'_>) -> Self {
+        let reserve = sampler.pool().calls_left() / 4;
+        Self { tried: vec![None; sites.points.len()], plans_added: 0, rounds: 0, reserve }
     }
 
-    pub(super) fn has_helped(&self) -> bool {
-        self.plans_added > 0
-    }
-
-    /// Repairs the best plan at each site where that has changed. A site without one starts from the nearest plan.
+    /// Repairs the incumbent at each site where that has changed. A site without one starts from the nearest plan.
     pub(super) fn repair(
         &mut self,
-        field: &mut Field,
-        vicinity: &Vicinity,
+        sites: &Sites<'_>,
+        incumbents: &mut Incumbents,
+        evidence: &Evidence,
         sampler: &mut Sampler<'_>,
     ) -> Result<(), BuildError> {
         let Some(first_plan) = sampler.pool().ids().next() else { return Ok(()) };
         self.rounds += 1;
-        if self.rounds > TRIAL_ROUNDS && !self.has_helped() {
+        if self.rounds > TRIAL_ROUNDS && self.plans_added == 0 {
             return Ok(());
         }
-        let allowed = FIRST_PLANS + PLANS_PER_CALL * sampler.samples().len();
-        let mut chunk = FIRST_CHUNK;
+        let (allowed, mut chunk) = (FIRST_PLANS + PLANS_PER_CALL * sampler.samples().len(), FIRST_CHUNK);
         for _ in 0..PASSES {
-            let mut sites: Vec<Site> = field.sites().collect();
-            sites.sort_by_key(|&site| field.best[site].is_some());
-            let mut sites = sites.into_iter();
-            while sites.as_slice().first().is_some_and(|&site| self.plans_added < allowed || field.best[site].is_none())
+            let mut queue: Vec<Site> = sites.all().collect();
+            queue.sort_by_key(|&site| incumbents.best[site].is_some());
+            let mut queue = queue.into_iter();
+            while let Some(&next) = queue.as_slice().first()
+                && (self.plans_added < allowed || incumbents.best[next].is_none())
+                && sampler.pool().calls_left() > self.reserve
             {
-                let untried = sites.by_ref().filter_map(|site| {
-                    let best = field.best[site].map(|(plan, _)| plan);
-                    let from = best.or_else(|| vicinity.nearest_plan(site)).unwrap_or(first_plan);
-                    (self.tried[site] != Some(from)).then(|| (site, (from, field.points[site].clone())))
+                let untried = queue.by_ref().filter_map(|site| {
+                    let best = incumbents.best[site].map(|(plan, _)| plan);
+                    let from = best.or_else(|| evidence.nearest_plan(site)).unwrap_or(first_plan);
+                    (self.tried[site] != Some(from)).then(|| (site, (from, sites.points[site].clone())))
                 });
                 let size = chunk.min(allowed.saturating_sub(self.plans_added)).max(FIRST_CHUNK);
-                let (repaired_sites, jobs): (Vec<Site>, Vec<(PlanId, Point)>) = untried.take(size).unzip();
-                let plans_before = sampler.pool().len();
-                for ((site, (from, _)), result) in repaired_sites.into_iter().zip(&jobs).zip(sampler.repair(&jobs)?) {
+                let (repaired, jobs): (Vec<Site>, Vec<(PlanId, Point)>) = untried.take(size).unzip();
+                let (plans_before, mut seeds) = (sampler.pool().len(), Vec::new());
+                for ((site, (from, _)), result) in repaired.into_iter().zip(&jobs).zip(sampler.repair(&jobs)?) {
                     self.tried[site] = Some(result.map_or(*from, |(plan, _)| plan));
+                    seeds.extend(result.into_iter().flat_map(|priced| incumbents.seeds(priced, site, FAR_SEEDS)));
                 }
                 self.plans_added += sampler.pool().len() - plans_before;
-                field.catch_up(sampler);
+                incumbents.flood(seeds, sites, sampler);
                 chunk = (2 * chunk).min(MAX_CHUNK);
             }
         }

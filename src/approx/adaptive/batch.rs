@@ -1,0 +1,133 @@
+//! Picks the calls of a batch, one by one, where most loss would go.
+
+use rand::RngExt;
+use std::{array::from_fn, cmp::Reverse, collections::BinaryHeap};
+use wide::f32x8;
+
+use super::{
+    calibration::Calibration,
+    evidence::{NEAREST, Prospect, Signs},
+    sites::{Site, Sites, in_lanes, lane},
+};
+use crate::Sampler;
+
+/// Sites that are tried for a batch, and for each call in it.
+const CANDIDATES_PER_BATCH: usize = 64;
+const CANDIDATES_PER_CALL: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(super) enum Reason {
+    Miss,
+    Landmark,
+    /// Signs of regret lie between solved points, so they never lead to a plan that is feasible only at an extreme.
+    Corner,
+    /// With what each sign promised.
+    Regret(Signs),
+}
+
+/// The next batch, which is empty only when nothing is left to hope for at any site. A batch that the budget cuts short
+/// is the start of the whole one, so that a larger budget makes the same calls first.
+pub(super) fn pick(
+    sites: &Sites<'_>,
+    prospects: &[Prospect],
+    calibration: &Calibration,
+    has_cliffs: bool,
+    sampler: &mut Sampler<'_>,
+) -> Vec<(Site, Reason)> {
+    let (size, calls) = (sampler.batch_size().min(sampler.remaining()), sampler.samples().len());
+    let mut batch = Batch { sites, reach: in_lanes(prospects.iter().map(|it| it.reach)), picks: Vec::new(), size };
+    let stakes =
+        |stake: &dyn Fn(&Prospect) -> f32| in_lanes(prospects.iter().map(|it| stake(it) / it.reach.max(NEAREST)));
+    let (hopes, regrets) = (stakes(&|it| it.hope), stakes(&|it| calibration.regret(&it.signs)));
+    let signs: [_; 4] = from_fn(|sign| stakes(&|it| it.signs[sign]));
+
+    let misses = batch.candidates(&hopes, sampler);
+    batch.extend(&misses, &hopes, calibration.misses.allowance(calls), sampler, |_, _| Reason::Miss);
+    let landmarks = calibration.landmarks.allowance(calls).min(sampler.batch_size().div_ceil(2));
+    batch.extend(&sites.landmarks, &regrets, landmarks, sampler, |_, _| Reason::Landmark);
+    let corner = Vec::from_iter(sites.corners.iter().copied().find(|&site| has_cliffs && batch.is_open(site)));
+    batch.extend(&corner, &regrets, calibration.corners.allowance(calls), sampler, |_, _| Reason::Corner);
+    let promise = |batch: &Batch<'_>, site| Reason::Regret(signs.each_ref().map(|stakes| batch.gain(site, stakes)));
+    batch.extend(&batch.candidates(&regrets, sampler), &regrets, size, sampler, promise);
+    batch.extend(&misses, &hopes, size, sampler, |_, _| Reason::Miss);
+    batch.picks
+}
+
+/// What is at stake at a site is given for each unit of its reach, and so shrinks as calls are picked near it.
+struct Batch<'a> {
+    sites: &'a Sites<'a>,
+    reach: Vec<f32x8>,
+    picks: Vec<(Site, Reason)>,
+    size: usize,
+}
+
+impl Batch<'_> {
+    fn is_open(&self, site: Site) -> bool {
+        lane(&self.reach, site) > 0.0
+    }
+
+    /// Picks up to `count` more by lazy greedy search: a pick only lowers the other candidates' gains, so only the
+    /// leader's needs to be taken again.
+    fn extend(
+        &mut self,
+        candidates: &[Site],
+        stakes: &[f32x8],
+        count: usize,
+        sampler: &Sampler<'_>,
+        reason: impl Fn(&Self, Site) -> Reason,
+    ) {
+        let size = self.size.min(self.picks.len().saturating_add(count));
+        if self.picks.len() == size {
+            return;
+        }
+        // Gains are not negative, so their bits order as they do.
+        let entry = |batch: &Self, site| (batch.gain(site, stakes).to_bits(), Reverse(site), batch.picks.len());
+        let mut queue = BinaryHeap::from(sampler.map(candidates, |&site| entry(self, site)));
+        while self.picks.len() < size
+            && let Some((_, Reverse(site), as_of)) = queue.pop()
+        {
+            if as_of < self.picks.len() {
+                queue.push(entry(self, site));
+            } else if self.is_open(site) {
+                self.picks.push((site, reason(self, site)));
+                let distances = self.sites.distances_in_lanes(&self.sites.points[site]);
+                self.reach.iter_mut().zip(distances).for_each(|(reach, to)| *reach = reach.fast_min(to));
+            }
+        }
+    }
+
+    /// The site with the most at stake for its weight, and sites drawn in proportion to what is at stake.
+    fn candidates(&self, stakes: &[f32x8], sampler: &mut Sampler<'_>) -> Vec<Site> {
+        let stakes = stakes.iter().zip(&self.reach).flat_map(|(&stake, &reach)| (stake * reach).to_array());
+        let stakes: Vec<(Site, f32)> = stakes.enumerate().filter(|&(_, stake)| stake > 0.0).collect();
+        let density = |(site, stake): &&(Site, f32)| stake / self.sites.weights[*site];
+        let mut candidates =
+            Vec::from_iter(stakes.iter().max_by(|a, b| density(a).total_cmp(&density(b))).map(|it| it.0));
+        let count = CANDIDATES_PER_BATCH.saturating_add(sampler.batch_size().saturating_mul(CANDIDATES_PER_CALL));
+        let step = stakes.iter().map(|&(_, stake)| f64::from(stake)).sum::<f64>() / count as f64;
+        let mut to_next = step * sampler.rng().random::<f64>();
+        for (site, stake) in stakes {
+            to_next -= f64::from(stake);
+            if to_next < 0.0 {
+                candidates.push(site);
+                to_next = to_next.rem_euclid(step);
+            }
+        }
+        candidates
+    }
+
+    /// How much of all the stakes a call at the site would take: of each, (1 - distance / reach) to some power. With
+    /// more axes few sites lie near any call, so the power is lower.
+    fn gain(&self, site: Site, stakes: &[f32x8]) -> f32 {
+        let squarings = 4u32.saturating_sub(self.sites.space.axes().len().ilog2()).max(1);
+        let mut sum = f32x8::ZERO;
+        let distances = self.sites.distances_in_lanes(&self.sites.points[site]);
+        for ((distance, &stake), &reach) in distances.zip(stakes).zip(&self.reach) {
+            if distance.simd_lt(reach).any() {
+                let nearness = (reach - distance).fast_max(f32x8::ZERO) / reach.fast_max(f32x8::splat(NEAREST));
+                sum += stake * reach * (0..squarings).fold(nearness, |power, _| power * power);
+            }
+        }
+        sum.to_array().iter().sum()
+    }
+}
