@@ -7,9 +7,9 @@ use wide::f32x8;
 use super::{
     calibration::Calibration,
     evidence::{NEAREST, Prospect, Signs},
-    sites::{Site, Sites, in_lanes, lane},
+    sites::{LANES, Site, Sites, in_lanes},
 };
-use crate::Sampler;
+use crate::{Sampler, sampler::Tally};
 
 /// Sites that are tried for a batch, and for each call in it.
 const CANDIDATES_PER_BATCH: usize = 64;
@@ -41,15 +41,17 @@ pub(super) fn pick(
     let (hopes, regrets) = (stakes(&|it| it.hope), stakes(&|it| calibration.regret(&it.signs)));
     let signs: [_; 4] = from_fn(|sign| stakes(&|it| it.signs[sign]));
 
+    // Calls at misses are taken to be barren three times as often as all calls have been.
+    let barren = 3.0 * (Tally::of_samples(sampler.samples()).unsolvable + 1) as f32 / (calls + 1) as f32;
     let misses = batch.candidates(&hopes, sampler);
-    batch.extend(&misses, &hopes, calibration.misses.allowance(calls), sampler, |_, _| Reason::Miss);
-    let landmarks = calibration.landmarks.allowance(calls).min(sampler.batch_size().div_ceil(2));
+    batch.extend(&misses, &hopes, calibration.misses.tries / barren.min(1.0), sampler, |_, _| Reason::Miss);
+    let landmarks = calibration.landmarks.tries.min(sampler.batch_size() as f32 / 2.0);
     batch.extend(&sites.landmarks, &regrets, landmarks, sampler, |_, _| Reason::Landmark);
     let corner = Vec::from_iter(sites.corners.iter().copied().find(|&site| has_cliffs && batch.is_open(site)));
-    batch.extend(&corner, &regrets, calibration.corners.allowance(calls), sampler, |_, _| Reason::Corner);
+    batch.extend(&corner, &regrets, calibration.corners.tries, sampler, |_, _| Reason::Corner);
     let promise = |batch: &Batch<'_>, site| Reason::Regret(signs.each_ref().map(|stakes| batch.gain(site, stakes)));
-    batch.extend(&batch.candidates(&regrets, sampler), &regrets, size, sampler, promise);
-    batch.extend(&misses, &hopes, size, sampler, |_, _| Reason::Miss);
+    batch.extend(&batch.candidates(&regrets, sampler), &regrets, f32::MAX, sampler, promise);
+    batch.extend(&misses, &hopes, f32::MAX, sampler, |_, _| Reason::Miss);
     batch.picks
 }
 
@@ -63,7 +65,7 @@ struct Batch<'a> {
 
 impl Batch<'_> {
     fn is_open(&self, site: Site) -> bool {
-        lane(&self.reach, site) > 0.0
+        self.reach[site / LANES].to_array()[site % LANES] > 0.0
     }
 
     /// Picks up to `count` more by lazy greedy search: a pick only lowers the other candidates' gains, so only the
@@ -72,11 +74,11 @@ impl Batch<'_> {
         &mut self,
         candidates: &[Site],
         stakes: &[f32x8],
-        count: usize,
+        count: f32,
         sampler: &Sampler<'_>,
         reason: impl Fn(&Self, Site) -> Reason,
     ) {
-        let size = self.size.min(self.picks.len().saturating_add(count));
+        let size = self.size.min(self.picks.len().saturating_add(count.ceil() as usize));
         if self.picks.len() == size {
             return;
         }
@@ -96,24 +98,18 @@ impl Batch<'_> {
         }
     }
 
-    /// The site with the most at stake for its weight, and sites drawn in proportion to what is at stake.
+    /// Sites drawn in proportion to what is at stake, by systematic sampling.
     fn candidates(&self, stakes: &[f32x8], sampler: &mut Sampler<'_>) -> Vec<Site> {
         let stakes = stakes.iter().zip(&self.reach).flat_map(|(&stake, &reach)| (stake * reach).to_array());
-        let stakes: Vec<(Site, f32)> = stakes.enumerate().filter(|&(_, stake)| stake > 0.0).collect();
-        let density = |(site, stake): &&(Site, f32)| stake / self.sites.weights[*site];
-        let mut candidates =
-            Vec::from_iter(stakes.iter().max_by(|a, b| density(a).total_cmp(&density(b))).map(|it| it.0));
-        let count = CANDIDATES_PER_BATCH.saturating_add(sampler.batch_size().saturating_mul(CANDIDATES_PER_CALL));
-        let step = stakes.iter().map(|&(_, stake)| f64::from(stake)).sum::<f64>() / count as f64;
+        let count = CANDIDATES_PER_BATCH + CANDIDATES_PER_CALL * sampler.batch_size().min(self.sites.points.len());
+        let step = stakes.clone().map(f64::from).sum::<f64>() / count as f64;
         let mut to_next = step * sampler.rng().random::<f64>();
-        for (site, stake) in stakes {
-            to_next -= f64::from(stake);
-            if to_next < 0.0 {
-                candidates.push(site);
-                to_next = to_next.rem_euclid(step);
-            }
-        }
-        candidates
+        let is_drawn = |&(_, stake): &(Site, f32)| {
+            let left = to_next - f64::from(stake);
+            to_next = left.rem_euclid(step);
+            left < 0.0
+        };
+        stakes.enumerate().filter(is_drawn).map(|(site, _)| site).collect()
     }
 
     /// How much of all the stakes a call at the site would take: of each, (1 - distance / reach) to some power. With

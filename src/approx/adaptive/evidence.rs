@@ -95,7 +95,7 @@ impl Evidence {
     }
 
     /// Costs each site's incumbent at the solved points nearby, once for all the sites that share it.
-    pub(super) fn price(&mut self, incumbents: &Incumbents, sampler: &Sampler<'_>) {
+    fn price(&mut self, incumbents: &Incumbents, sampler: &Sampler<'_>) {
         let (mut stale, mut jobs, pool) = (Vec::new(), Vec::new(), sampler.pool());
         for (neighbours, best) in self.neighbours.iter_mut().zip(&incumbents.best) {
             let Some((plan, _)) = *best else { continue };
@@ -119,7 +119,13 @@ impl Evidence {
         }
     }
 
-    pub(super) fn prospects(&self, sites: &Sites<'_>, incumbents: &Incumbents) -> Vec<Prospect> {
+    pub(super) fn prospects(
+        &mut self,
+        sites: &Sites<'_>,
+        incumbents: &Incumbents,
+        sampler: &Sampler<'_>,
+    ) -> Vec<Prospect> {
+        self.price(incumbents, sampler);
         let unit = self.typical_cost();
         let mut prospects = Vec::from_iter(sites.all().map(|site| self.prospect(site, sites, incumbents, unit)));
         let total = |sign: usize| prospects.iter().map(|it| it.signs[sign]).sum::<f32>();
@@ -155,13 +161,13 @@ impl Evidence {
             total += closeness;
         }
         let distance = to_same_side.or(neighbours.last().map(|it| it.distance)).unwrap_or(to_solved);
-        let sign = |sum: f64| weight * bounded(sum / total / unit) as f32;
+        let sign = |sum: f64| weight * bounded(sum / total / unit);
         let signs = [weight * distance, sign(smooth), sign(cliff), sign(excess)];
         Prospect { signs, hope: 0.0, reach: distance.min(to_barren) }
     }
 }
 
 /// Between 0 and [`MAX_SIGN`], also for NaN.
-pub(super) fn bounded(value: f64) -> f64 {
-    if value > 0.0 { value.min(MAX_SIGN) } else { 0.0 }
+pub(super) fn bounded(value: f64) -> f32 {
+    if value > 0.0 { value.min(MAX_SIGN) as f32 } else { 0.0 }
 }

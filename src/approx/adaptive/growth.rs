@@ -9,8 +9,6 @@ use crate::{BuildError, PlanId, Point, Sampler};
 
 /// A repair that has not helped in this many rounds is taken to be absent.
 const TRIAL_ROUNDS: usize = 4;
-/// A repaired plan may be best at other sites too, and be repaired for them in the next pass.
-const PASSES: usize = 2;
 /// Sites are repaired a few at a time at first, as each new plan spares others the work.
 const FIRST_CHUNK: usize = 32;
 const MAX_CHUNK: usize = 2048;
@@ -42,36 +40,29 @@ impl Growth {
         evidence: &Evidence,
         sampler: &mut Sampler<'_>,
     ) -> Result<(), BuildError> {
-        let Some(first_plan) = sampler.pool().ids().next() else { return Ok(()) };
+        let is_worth_trying = self.rounds < TRIAL_ROUNDS || self.plans_added > 0;
+        let Some(first_plan) = sampler.pool().ids().next().filter(|_| is_worth_trying) else { return Ok(()) };
         self.rounds += 1;
-        if self.rounds > TRIAL_ROUNDS && self.plans_added == 0 {
-            return Ok(());
-        }
         let (allowed, mut chunk) = (FIRST_PLANS + PLANS_PER_CALL * sampler.samples().len(), FIRST_CHUNK);
-        for _ in 0..PASSES {
-            let mut queue: Vec<Site> = sites.all().collect();
-            queue.sort_by_key(|&site| incumbents.best[site].is_some());
-            let mut queue = queue.into_iter();
-            while let Some(&next) = queue.as_slice().first()
-                && (self.plans_added < allowed || incumbents.best[next].is_none())
-                && sampler.pool().calls_left() > self.reserve
-            {
-                let untried = queue.by_ref().filter_map(|site| {
-                    let best = incumbents.best[site].map(|(plan, _)| plan);
-                    let from = best.or_else(|| evidence.nearest_plan(site)).unwrap_or(first_plan);
-                    (self.tried[site] != Some(from)).then(|| (site, (from, sites.points[site].clone())))
-                });
-                let size = chunk.min(allowed.saturating_sub(self.plans_added)).max(FIRST_CHUNK);
-                let (repaired, jobs): (Vec<Site>, Vec<(PlanId, Point)>) = untried.take(size).unzip();
-                let (plans_before, mut seeds) = (sampler.pool().len(), Vec::new());
-                for ((site, (from, _)), result) in repaired.into_iter().zip(&jobs).zip(sampler.repair(&jobs)?) {
-                    self.tried[site] = Some(result.map_or(*from, |(plan, _)| plan));
-                    seeds.extend(result.into_iter().flat_map(|priced| incumbents.seeds(priced, site, FAR_SEEDS)));
-                }
-                self.plans_added += sampler.pool().len() - plans_before;
-                incumbents.flood(seeds, sites, sampler);
-                chunk = (2 * chunk).min(MAX_CHUNK);
+        let mut queue = sites.all();
+        while !queue.is_empty() && sampler.pool().calls_left() > self.reserve {
+            let room = allowed.saturating_sub(self.plans_added);
+            let untried = queue.by_ref().filter_map(|site| {
+                let best = incumbents.best[site].map(|(plan, _)| plan);
+                let from = best.or_else(|| evidence.nearest_plan(site)).unwrap_or(first_plan);
+                let is_due = self.tried[site] != Some(from) && (room > 0 || best.is_none());
+                is_due.then(|| (site, (from, sites.points[site].clone())))
+            });
+            let size = chunk.min(room).max(FIRST_CHUNK);
+            let (repaired, jobs): (Vec<Site>, Vec<(PlanId, Point)>) = untried.take(size).unzip();
+            let (plans_before, mut seeds) = (sampler.pool().len(), Vec::new());
+            for ((site, (from, _)), result) in repaired.into_iter().zip(&jobs).zip(sampler.repair(&jobs)?) {
+                self.tried[site] = Some(result.map_or(*from, |(plan, _)| plan));
+                seeds.extend(result.into_iter().flat_map(|priced| incumbents.seeds(priced, site, FAR_SEEDS)));
             }
+            self.plans_added += sampler.pool().len() - plans_before;
+            incumbents.flood(seeds, sites, sampler);
+            chunk = (2 * chunk).min(MAX_CHUNK);
         }
         Ok(())
     }

@@ -7,12 +7,11 @@ mod growth;
 mod incumbents;
 mod sites;
 
-use std::collections::HashMap;
-
 use super::{Aim, Approximator, Policy};
 use crate::{BuildError, Outcome, PlanId, Pool, Sampler};
-use calibration::{Calibration, Gain};
-use evidence::Evidence;
+use batch::Reason;
+use calibration::Calibration;
+use evidence::{Evidence, bounded};
 use growth::Growth;
 use incumbents::Incumbents;
 use sites::Sites;
@@ -28,17 +27,14 @@ const SITES_PER_FAR_SEED: usize = 128;
 
 /// Gives each point the cheapest plan of the pool, and spends solver calls where that pool is probably worst.
 ///
-/// It watches some thousands of points that stand for the space, so its work does not grow with the space. It costs a
-/// plan only in and around the patches where that plan wins, and watches fewer points if calls of `cost` are limited.
+/// It watches some thousands of points that stand for the space, and fewer if calls of `cost` are limited. It costs a
+/// plan only in and around the patches where that plan wins. Each batch of calls goes, in this order, to:
 ///
-/// 1. Points where no plan is feasible come first. About one call in seven may find that no plan exists, and more only
-///    while such points pay far better than others.
-/// 2. A few calls go to the domain's [`landmarks`](crate::Domain::landmarks) and, if plans can be infeasible, to corners
-///    of the space.
-/// 3. Elsewhere it estimates each point's regret from the solved points nearby, and calls where most regret would go.
-///    How far each sign of regret can be trusted on this domain is learnt from what earlier calls gained.
-/// 4. Between batches, [`Domain::repair`](crate::Domain::repair) grows the pool at no cost in solver calls. If that ever
-///    helps, compile goes on repairing in the regions that it makes.
+/// 1. points where no plan is feasible, while few such calls find that none exists or the rest pay very well;
+/// 2. a few of the domain's [`landmarks`](crate::Domain::landmarks) and, if plans can be infeasible, of the corners;
+/// 3. the points where most regret would go, as estimated from the solved points nearby.
+///
+/// Between batches, [`Domain::repair`](crate::Domain::repair) grows the pool at no cost in solver calls.
 ///
 /// It learns between batches, which start small. To keep many threads busy, set
 /// [`Builder::batch_size`](crate::Builder::batch_size).
@@ -54,21 +50,13 @@ impl Approximator for Adaptive {
     fn fit(&self, sampler: &mut Sampler<'_>) -> Result<Box<dyn Policy>, BuildError> {
         // Under a time limit, the calls that are left are known only once a plan has been costed.
         let mut search = Search::new(sampler.batch_size().saturating_mul(SITES_PER_FIRST_CALL), sampler);
-        while sampler.pool().is_empty() && search.step(sampler)? {}
+        while sampler.pool().is_empty() && search.learn_and_call(sampler)? {}
         let affordable = sampler.pool().calls_left() / CALLS_PER_SITE;
         let mut search = Search::new(affordable.try_into().unwrap_or(usize::MAX), sampler);
-        while search.step(sampler)? {}
+        while search.learn_and_call(sampler)? {}
         sampler.solve_random(sampler.remaining())?;
         Ok(Box::new(CheapestWithRepair))
     }
-}
-
-/// A call that the search asked for.
-struct Call {
-    reason: batch::Reason,
-    outcome: Outcome,
-    /// What its point cost until then.
-    cost_before: f64,
 }
 
 struct Search<'a> {
@@ -77,7 +65,7 @@ struct Search<'a> {
     evidence: Evidence,
     calibration: Calibration,
     growth: Growth,
-    last_batch: Vec<Call>,
+    last_batch: Vec<(Reason, Outcome)>,
     samples_seen: usize,
 }
 
@@ -89,30 +77,21 @@ impl<'a> Search<'a> {
         Self { sites, incumbents, evidence, calibration, growth, last_batch: Vec::new(), samples_seen: 0 }
     }
 
-    /// Learns from the last batch and solves the next. `false` once the budget is spent or no site is worth a call.
-    fn step(&mut self, sampler: &mut Sampler<'_>) -> Result<bool, BuildError> {
-        if sampler.is_stopped() {
-            return Ok(false);
+    /// `false` once the budget is spent or no site is worth a call.
+    fn learn_and_call(&mut self, sampler: &mut Sampler<'_>) -> Result<bool, BuildError> {
+        self.learn(sampler)?;
+        if sampler.remaining() > 0 {
+            let prospects = self.evidence.prospects(&self.sites, &self.incumbents, sampler);
+            let picks = batch::pick(&self.sites, &prospects, &self.calibration, self.incumbents.has_cliffs, sampler);
+            let outcomes = sampler.solve(&Vec::from_iter(picks.iter().map(|&(site, _)| &self.sites.points[site])))?;
+            self.last_batch = picks.into_iter().map(|(_, reason)| reason).zip(outcomes).collect();
         }
-        let gains = self.learn(sampler);
-        self.calibrate(gains);
-        let Self { sites, incumbents, evidence, calibration, growth, .. } = self;
-        growth.repair(sites, incumbents, evidence, sampler)?;
-        if sampler.remaining() == 0 {
-            return Ok(false);
-        }
-        evidence.price(incumbents, sampler);
-        let prospects = evidence.prospects(sites, incumbents);
-        let picks = batch::pick(sites, &prospects, calibration, incumbents.has_cliffs, sampler);
-        let outcomes = sampler.solve(&Vec::from_iter(picks.iter().map(|&(site, _)| &sites.points[site])))?;
-        let call = |((site, reason), outcome)| Call { reason, outcome, cost_before: incumbents.cost(site) };
-        self.last_batch = picks.into_iter().zip(outcomes).map(call).collect();
-        Ok(sampler.samples().len() > self.samples_seen)
+        Ok(sampler.samples().len() > self.samples_seen && !sampler.is_stopped())
     }
 
-    /// Takes in all new samples, whoever asked for them, and returns the loss that each of their plans took away.
-    fn learn(&mut self, sampler: &Sampler<'_>) -> HashMap<PlanId, f64> {
-        let Self { sites, incumbents, evidence, .. } = self;
+    /// Takes in all new samples, whoever asked for them.
+    fn learn(&mut self, sampler: &mut Sampler<'_>) -> Result<(), BuildError> {
+        let Self { sites, incumbents, evidence, calibration, growth, .. } = self;
         let nearest = |distances: &[f32]| sites.all().min_by(|&a, &b| distances[a].total_cmp(&distances[b]));
         let (mut seeds, far) = (Vec::new(), sites.points.len().div_ceil(SITES_PER_FAR_SEED));
         if incumbents.best.iter().all(Option::is_none) {
@@ -120,7 +99,7 @@ impl<'a> Search<'a> {
             // So far these can only be a warm start's plans.
             for (plan, home) in &sampler.log.repaired {
                 let near = nearest(&sites.distances(home));
-                seeds.extend(near.into_iter().flat_map(|near| incumbents.seeds((*plan, f64::MIN), near, 1)));
+                seeds.extend(near.into_iter().flat_map(|near| incumbents.seeds((*plan, f64::MIN), near, 0)));
             }
         }
         for sample in &sampler.samples()[self.samples_seen..] {
@@ -131,18 +110,12 @@ impl<'a> Search<'a> {
             }
         }
         self.samples_seen = sampler.samples().len();
-        incumbents.flood(seeds, sites, sampler)
-    }
-
-    fn calibrate(&mut self, mut gains: HashMap<PlanId, f64>) {
-        let unit = self.evidence.typical_cost();
-        for Call { reason, outcome, cost_before } in
-            self.last_batch.drain(..).filter(|it| it.outcome != Outcome::NotCalled)
-        {
-            let gain = |(plan, cost)| Gain::new(gains.remove(&plan).unwrap_or(0.0), cost_before - cost, unit);
-            self.calibration.record(reason, outcome.priced().map(gain));
+        let (mut gains, unit) = (incumbents.flood(seeds, sites, sampler), evidence.typical_cost());
+        for (reason, outcome) in self.last_batch.drain(..).filter(|(_, outcome)| *outcome != Outcome::NotCalled) {
+            calibration.record(reason, outcome.plan().map(|plan| bounded(gains.remove(&plan).unwrap_or(0.0) / unit)));
         }
-        self.calibration.refit();
+        calibration.refit();
+        growth.repair(sites, incumbents, evidence, sampler)
     }
 }
 

@@ -14,7 +14,7 @@ const ONE_ON_A_FACE: usize = 16;
 /// Of those points and of landmarks.
 const SPECIAL_WEIGHT: f32 = 0.1;
 const MAX_CORNERS: u32 = 32;
-const LANES: usize = 8;
+pub(super) const LANES: usize = 8;
 
 /// A point's place among the sites.
 pub(super) type Site = usize;
@@ -110,11 +110,6 @@ pub(super) fn in_lanes(values: impl Iterator<Item = f32>) -> Vec<f32x8> {
     let mut values = Vec::from_iter(values);
     values.resize(values.len().next_multiple_of(LANES), 0.0);
     values.as_chunks().0.iter().copied().map(f32x8::from_array).collect()
-}
-
-/// One site's value of those.
-pub(super) fn lane(values: &[f32x8], site: Site) -> f32 {
-    values[site / LANES].to_array()[site % LANES]
 }
 
 fn scaled(axis: &Axis, value: f64) -> f32 {
