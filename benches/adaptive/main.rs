@@ -14,9 +14,8 @@ mod robot;
 mod scaling;
 
 use cpu_time::ProcessTime;
-use std::ops::Range;
 
-use report::{Outcome, run_parts};
+use report::{Outcome, run_parts, seeds};
 
 fn main() -> Outcome {
     // The first part reports the process's peak memory, so nothing may run before it.
@@ -29,11 +28,6 @@ fn main() -> Outcome {
         ("robot", robot::robot),
         ("scaling", scaling::scaling),
     ])
-}
-
-/// Ten seeds, or as many as `PLANLIB_BENCH_SEEDS` says.
-fn seeds() -> Range<u64> {
-    0..std::env::var("PLANLIB_BENCH_SEEDS").map_or(10, |count| count.parse().expect("a number of seeds"))
 }
 
 /// What some work gives, and the processor time that it takes for each seed, over all threads. Unlike the time on the

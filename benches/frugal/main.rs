@@ -8,7 +8,6 @@
 //! compile was tuned on.
 
 mod counted;
-#[allow(dead_code)]
 #[path = "../support/report.rs"]
 mod report;
 mod smooth;

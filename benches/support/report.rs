@@ -1,7 +1,10 @@
 //! Benchmarks that come in parts, and print Markdown tables.
 
+// Each benchmark uses some of this.
+#![allow(dead_code)]
+
 use planlib::analysis::Estimate;
-use std::{error::Error, time::Instant};
+use std::{error::Error, ops::Range, time::Instant};
 
 pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Part = (&'static str, fn() -> Outcome);
@@ -17,6 +20,11 @@ pub fn run_parts(parts: &[Part]) -> Outcome {
         }
     }
     Ok(())
+}
+
+/// Ten seeds, or as many as `PLANLIB_BENCH_SEEDS` says.
+pub fn seeds() -> Range<u64> {
+    0..std::env::var("PLANLIB_BENCH_SEEDS").map_or(10, |count| count.parse().expect("a number of seeds"))
 }
 
 pub fn print_header(first: &str, columns: impl IntoIterator<Item = impl ToString>) {
