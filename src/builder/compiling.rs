@@ -19,7 +19,7 @@ impl<D: Domain> Builder<'_, D> {
         let Setup { world, space, focus, threads, clock, .. } = setup;
         let points = log.samples.len() + setup.audit_points.len();
         clock.begin_compile(self.review_calls(points), points);
-        let (settings, is_late) = (&self.compile_settings(), &clock.compile_alarm());
+        let settings = &self.compile_settings();
         let inputs = Inputs {
             world: *world,
             space,
@@ -28,14 +28,12 @@ impl<D: Domain> Builder<'_, D> {
             settings,
             seed: self.seed,
             log,
-            is_late,
             required: &setup.required,
             progress: &|share| monitor.note_compiled(share),
         };
-        let will_do = |compiled: &Compiled<D::Plan>| self.require_coverage(compiled).is_ok();
-        let (compiled, end) = compile(&inputs, &will_do, plans, threads)?;
+        let (compiled, end) = compile(&inputs, plans, threads)?;
         BuildError::require(
-            end != CompileEnd::ByteLimit || will_do(&compiled),
+            end != CompileEnd::ByteLimit || self.require_coverage(&compiled).is_ok(),
             "max_bytes",
             "more: a library of that size answers less than min_coverage asks for",
         )?;

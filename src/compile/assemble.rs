@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use std::collections::HashMap;
 
-use super::{Job, assess::Plans, tree::Partition};
+use super::{Job, bound::Plans, partition::Partition};
 use crate::{
     LoadError, Miss, PlanId, PlanMap,
     runtime::library::{
@@ -14,7 +14,7 @@ use crate::{
 
 /// What a region stores.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Listing {
+pub(super) struct ShortList {
     pub(super) answer: Option<PlanId>,
     /// One for each `Group` of a short list.
     pub(super) groups: [Plans; 3],
@@ -22,7 +22,7 @@ pub(super) struct Listing {
     pub(super) past_ends: Option<Option<PlanId>>,
 }
 
-impl Listing {
+impl ShortList {
     /// The answer, and then the other plans.
     pub(super) fn plans(&self) -> impl Iterator<Item = PlanId> {
         self.answer.iter().chain(self.groups.iter().flatten()).copied()
@@ -38,7 +38,7 @@ impl Listing {
 pub(super) fn assemble(
     job: &Job<'_>,
     partition: &Partition,
-    mut listings: Vec<Listing>,
+    mut short_lists: Vec<ShortList>,
 ) -> Result<(PlanMap, Vec<PlanId>), LoadError> {
     // Plans are numbered as the regions first use them, so that like plans lie together and compress well.
     // Unlike plans come last, and so change no other plan's id.
@@ -50,10 +50,10 @@ pub(super) fn assemble(
             PlanId::in_pool(kept.len() as u32 - 1)
         });
     };
-    for Listing { answer, groups: [steady, runners_up, _], past_ends } in &mut listings {
+    for ShortList { answer, groups: [steady, runners_up, _], past_ends } in &mut short_lists {
         answer.iter_mut().chain(steady).chain(runners_up).chain(past_ends.iter_mut().flatten()).for_each(&mut renumber);
     }
-    for Listing { groups, .. } in &mut listings {
+    for ShortList { groups, .. } in &mut short_lists {
         groups[Group::Unlike as usize].iter_mut().for_each(&mut renumber);
         groups.iter_mut().for_each(|group| group.sort_unstable());
     }
@@ -62,15 +62,14 @@ pub(super) fn assemble(
     }
     let mut lists = ShortLists::new(Vec::new(), kept.len());
     let mut numbers = HashMap::new();
-    let region_lists = listings
+    let region_lists = short_lists
         .iter()
-        .map(|listing| {
+        .map(|list| {
             let next = numbers.len() as u32;
-            *numbers.entry(listing).or_insert_with(|| {
-                let answer =
-                    listing.answer.ok_or(listing.leader().map_or(Miss::NoPlanKnown, |_| Miss::NotShownFeasible));
-                let past_ends = listing.past_ends.map(|answer| answer.ok_or(Miss::NotShownFeasible));
-                lists.push(answer, listing.groups.each_ref().map(SmallVec::as_slice), past_ends);
+            *numbers.entry(list).or_insert_with(|| {
+                let answer = list.answer.ok_or(list.leader().map_or(Miss::NoPlanKnown, |_| Miss::NotShownFeasible));
+                let past_ends = list.past_ends.map(|answer| answer.ok_or(Miss::NotShownFeasible));
+                lists.push(answer, list.groups.each_ref().map(SmallVec::as_slice), past_ends);
                 next
             })
         })

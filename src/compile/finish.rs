@@ -1,19 +1,25 @@
-//! The last look at each region: no answer leaves here without a proof.
+//! From regions to a library: no answer leaves here without a proof.
+
+use std::collections::BTreeSet;
 
 use super::{
     Job,
-    assemble::{Listing, assemble},
-    assess,
+    assemble::{ShortList, assemble},
+    bound::Plans,
+    catalogue::distinct,
+    listing::point_count,
+    partition::{Leaf, Partition},
     steady::steady_plans,
-    survey::MAX_RESCUE_PLANS,
-    tree::{Leaf, Tree},
     unlike::unlike_plans,
 };
 use crate::{
-    BuildError, Domain, PlanId, PlanLibrary, Pool,
+    BuildError, Domain, PlanId, PlanLibrary, Pool, Region,
     runtime::library::short_lists::Group,
-    sampler::{DomainPlans, Threads},
+    sampler::{DomainPlans, Proof},
 };
+
+/// Where a region's own plans have no proof, this many of the pool's first are tried.
+const FALLBACK_PLANS: usize = 32;
 
 pub(crate) struct Compiled<P> {
     pub(crate) library: PlanLibrary<P>,
@@ -25,76 +31,106 @@ pub(crate) struct Compiled<P> {
     pub(crate) servable: f64,
 }
 
-/// The library of the tree's first `split_count` splits.
 pub(super) fn finish<D: Domain>(
     job: &Job<'_>,
-    plans: &DomainPlans<'_, D>,
-    threads: &Threads,
-    tree: &Tree,
-    split_count: usize,
+    plans: &mut DomainPlans<'_, D>,
+    mut partition: Partition,
 ) -> Result<Compiled<D::Plan>, BuildError> {
-    let (partition, pool) = (tree.partition(job, split_count), Pool(plans));
-    let answers = threads.map(&partition.leaves, |leaf| proven_answer(job, pool, leaf));
-    // A map of the answers alone tells each region what its neighbours answer.
-    let bare = answers.iter().map(|&answer| Listing { answer, ..Listing::default() });
-    let (answer_map, answer_ids) = assemble(job, &partition, bare.collect())?;
-    let answer_at = |point: &[f64]| answer_map.lookup(point).ok().map(|plan| answer_ids[plan.index()]);
-    let regions: Vec<(&Leaf, Option<PlanId>)> = partition.leaves.iter().zip(answers).collect();
-    let mut listings = threads.map(&regions, |&(leaf, answer)| {
-        let keeping = answer.filter(|_| job.settings.hysteresis > 0.0);
-        let steady = keeping.map(|answer| steady_plans(job, pool, leaf, answer, answer_at)).unwrap_or_default();
-        let runners_up: assess::Plans = (leaf.verdict.answer.iter().chain(&leaf.verdict.runners_up).copied())
-            .filter(|&plan| Some(plan) != answer)
-            .take(job.settings.short_list - usize::from(answer.is_some()))
-            .filter(|plan| !steady.contains(plan))
-            .collect();
-        let mut listing = Listing { answer, groups: [steady, runners_up, assess::Plans::new()], past_ends: None };
-        prove_past_ends(job, pool, leaf, &mut listing);
-        listing
-    });
-    let unlike = unlike_plans(job, pool, threads, &partition.leaves, &listings);
-    for (listing, plans) in listings.iter_mut().zip(unlike) {
-        listing.groups[Group::Unlike as usize] = plans;
-    }
+    let pool = Pool(plans);
+    // Each step gets a share of what is left. A limit on bytes may need all of them again.
+    let release = |share: f64| job.meter.release(if job.settings.max_bytes.is_some() { share / 2.0 } else { share });
+    release(0.9);
+    prove_answers(job, pool, &mut partition.leaves);
+    release(0.25);
+    let answers = distinct(partition.leaves.iter().filter_map(|leaf| leaf.verdict.answer));
+    job.in_rounds(pool, &answers, |&plan| pool.holds_everywhere(plan));
+    release(0.6);
+    let steady = steady_plans(job, pool, &partition);
+    let list = |(Leaf { verdict, .. }, steady): (&Leaf, Plans)| {
+        let room = job.settings.short_list - usize::from(verdict.answer.is_some());
+        let others = verdict.runners_up.iter().copied().filter(|&plan| Some(plan) != verdict.answer).take(room);
+        let runners_up = others.filter(|plan| !steady.contains(plan)).collect();
+        ShortList { answer: verdict.answer, groups: [steady, runners_up, Plans::new()], past_ends: None }
+    };
+    let mut lists: Vec<ShortList> = partition.leaves.iter().zip(steady).map(list).collect();
+    list_plans_seen_to_work(job, pool, &partition, &mut lists);
+    release(0.5);
+    prove_past_ends(job, pool, &partition.leaves, &mut lists);
+    release(0.6);
+    let unlike = unlike_plans(job, pool, &partition.leaves, &lists);
+    lists.iter_mut().zip(unlike).for_each(|(list, plans)| list.groups[Group::Unlike as usize] = plans);
     let (mut total, mut covered, mut servable) = (f64::MIN_POSITIVE, 0.0, 0.0);
-    for (Leaf { verdict, .. }, answer) in regions {
+    for Leaf { verdict, .. } in &partition.leaves {
         total += verdict.mass;
-        covered += if answer.is_some() { verdict.mass } else { 0.0 };
-        servable += if answer.is_some() { verdict.mass } else { verdict.servable };
+        covered += if verdict.answer.is_some() { verdict.mass } else { 0.0 };
+        servable += if verdict.answer.is_some() { verdict.mass } else { verdict.servable };
     }
-    let (map, kept) = assemble(job, &partition, listings)?;
-    Ok(Compiled {
-        library: PlanLibrary::new(map, kept.iter().map(|&id| plans.plan(id).clone()).collect())?,
-        pool_ids: kept,
-        covered: covered / total,
-        servable: servable / total,
-    })
+    let (map, pool_ids) = assemble(job, &partition, lists)?;
+    let library = PlanLibrary::new(map, pool_ids.iter().map(|&id| plans.plan(id).clone()).collect())?;
+    Ok(Compiled { library, pool_ids, covered: covered / total, servable: servable / total })
 }
 
-/// Extends a region's proofs to the readings that `f32` rounds past an end, or finds those another answer.
-fn prove_past_ends(job: &Job<'_>, pool: Pool<'_>, leaf: &Leaf, listing: &mut Listing) {
-    let region = job.space.region(&leaf.cells);
-    let (Some(answer), Some(widened)) = (listing.answer, job.space.past_f32_ends(&region)) else { return };
-    let holds = |plan: &PlanId| job.vouched_for(pool, *plan, &widened);
-    if !holds(&answer) {
-        let holding: Vec<PlanId> = pool.ids().take(MAX_RESCUE_PLANS).filter(holds).collect();
-        listing.past_ends = Some(pool.cheapest_among(&holding, region.min()).map(|(plan, _)| plan));
-    } else if !listing.groups[Group::Steady as usize].iter().all(holds) {
-        listing.past_ends = Some(Some(answer));
+/// Costs every point where the search left that to do. An answer that fails gives way to the next plan that holds.
+fn prove_answers(job: &Job<'_>, pool: Pool<'_>, leaves: &mut [Leaf]) {
+    let points = |leaf: &Leaf| leaf.unproven.iter().map(|part| point_count(&job.space.region(part))).sum::<f64>();
+    let mut owing: Vec<&mut Leaf> = leaves.iter_mut().filter(|leaf| !leaf.unproven.is_empty()).collect();
+    // If calls run out, it is on the largest, and no small region goes without for that.
+    owing.sort_by_cached_key(|leaf| points(leaf) as u64);
+    let mut proven = job
+        .in_rounds(pool, &owing, |leaf| {
+            let Leaf { cells, verdict, unproven } = &**leaf;
+            let holds = |&plan: &PlanId| unproven.iter().all(|part| job.proves(pool, plan, &job.space.region(part)));
+            let holds_throughout = |&plan: &PlanId| job.proves(pool, plan, &job.space.region(cells));
+            (verdict.answer.filter(holds))
+                .or_else(|| verdict.runners_up.iter().copied().find(holds_throughout))
+                .or(verdict.proven)
+                .or_else(|| pool.ids().take(FALLBACK_PLANS).find(holds_throughout))
+        })
+        .into_iter();
+    for Leaf { verdict, unproven, .. } in owing {
+        let answer = proven.next().unwrap_or(verdict.proven);
+        if answer != verdict.answer {
+            verdict.runners_up.insert_many(0, verdict.answer);
+            (verdict.answer, verdict.model) = (answer, None);
+        }
+        verdict.proven = answer;
+        unproven.clear();
     }
 }
 
-/// A region's answer if it can be proven, or else the next plan that can.
-fn proven_answer(job: &Job<'_>, pool: Pool<'_>, Leaf { cells, verdict, unproven }: &Leaf) -> Option<PlanId> {
-    let holds = |plan| unproven.iter().all(|part| job.proves(pool, plan, &job.space.region(part)));
-    if !job.settings.proves || verdict.answer.is_some_and(holds) {
-        return verdict.answer;
+/// Gives a region without an answer the plans that were seen to work at a point of it, as far as its list has room.
+/// Its miss is then "no plan known" only if none was.
+fn list_plans_seen_to_work(job: &Job<'_>, pool: Pool<'_>, partition: &Partition, lists: &mut [ShortList]) {
+    let has_room = |list: &ShortList| list.answer.is_none() && list.plans().count() < job.settings.short_list;
+    if !lists.iter().any(has_room) {
+        return;
     }
-    let region = job.space.region(cells);
-    let mut listed = verdict.runners_up.iter().copied();
-    listed.find(|&plan| job.proves(pool, plan, &region)).or(verdict.proven).or_else(|| {
-        let earliest = pool.ids().take(if verdict.servable > 0.0 { MAX_RESCUE_PLANS } else { 0 });
-        let holding: Vec<PlanId> = earliest.filter(|&plan| job.vouched_for(pool, plan, &region)).collect();
-        pool.cheapest_among(&holding, job.probed_part(&region).min()).map(|(plan, _)| plan)
-    })
+    let (locate, mut seen) = (partition.locator(job.space), BTreeSet::new());
+    let mut note = |point: &[f64], plan| seen.extend(Some((locate(point), plan)).filter(|it| has_room(&lists[it.0])));
+    job.anchors.iter().for_each(|anchor| note(anchor.point, anchor.plan));
+    pool.oracle().for_each_success(&mut note);
+    for (leaf, plan) in seen {
+        if has_room(&lists[leaf]) && lists[leaf].plans().all(|listed| listed != plan) {
+            lists[leaf].groups[Group::RunnersUp as usize].push(plan);
+        }
+    }
+}
+
+/// Extends the proofs to the readings that `f32` rounds past an end, or finds those another answer.
+fn prove_past_ends(job: &Job<'_>, pool: Pool<'_>, leaves: &[Leaf], lists: &mut [ShortList]) {
+    let widened = |leaf: &Leaf| job.space.past_f32_ends(&job.space.region(&leaf.cells));
+    let answered = leaves.iter().zip(lists).filter(|(_, list)| list.answer.is_some());
+    let at_ends: Vec<(Region, &mut ShortList)> =
+        answered.filter_map(|(leaf, list)| Some((widened(leaf)?, list))).collect();
+    let mut found = job
+        .in_rounds(pool, &at_ends, |(region, list)| {
+            let holds = |plan: &PlanId| pool.prove(*plan, region) == Proof::Holds;
+            match list.answer.filter(holds) {
+                Some(_) if list.groups[Group::Steady as usize].iter().all(holds) => None,
+                Some(answer) => Some(Some(answer)),
+                None => Some(list.plans().skip(1).chain(pool.ids().take(FALLBACK_PLANS)).find(holds)),
+            }
+        })
+        .into_iter();
+    at_ends.into_iter().for_each(|(_, list)| list.past_ends = found.next().unwrap_or(Some(None)));
 }

@@ -1,82 +1,25 @@
-//! What every step of a compile shares.
+//! The problem that a compile solves: what each point should get, and what is worth paying to find that out.
 
-use super::{choices::Choices, reduce};
+use std::sync::Arc;
+
+use super::{Settings, listing::Listing, reduce, settings::DEFAULT_MAX_REGIONS};
 use crate::{
     PlanId, Point, Policy, Pool, Region, Sample, Space, WorldId,
     approx::Aim,
     limits::MAX_REGIONS,
-    runtime::space::CellBox,
-    sampler::{Focus, Log, Threads, typical_cost},
+    sampler::{
+        Focus, Log, Meter, Threads,
+        oracle::USUAL_CALLS,
+        random::{Stream, stream},
+        surrogate::Basis,
+        typical_cost,
+    },
 };
 
-pub(crate) const DEFAULT_MAX_REGIONS: usize = 1 << 16;
-
-/// How many points to try the whole pool at, between looks at the clock.
-pub(super) fn points_per_round(pool: Pool<'_>) -> usize {
-    const COST_CALLS: usize = 1 << 16;
-    COST_CALLS.div_ceil(pool.len().max(1))
-}
-
-#[derive(Clone)]
-pub(crate) struct Settings {
-    pub(crate) cost_calls: Option<u64>,
-    pub(crate) max_regions: usize,
-    pub(crate) max_bytes: Option<usize>,
-    pub(crate) tolerance: f64,
-    pub(crate) hysteresis: f64,
-    /// Plans that `lookup_best` costs in a region, its answer included.
-    pub(crate) short_list: usize,
-    /// Plans that a region lists for being unlike its answer.
-    pub(crate) unlike_plans: usize,
-    /// Points that may be costed to prove plans feasible.
-    pub(crate) proof_budget: u64,
-    /// `false` for a library that is checked at run time.
-    pub(crate) proves: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            cost_calls: None,
-            max_regions: DEFAULT_MAX_REGIONS,
-            max_bytes: None,
-            tolerance: 0.0,
-            hysteresis: 0.05,
-            short_list: 4,
-            unlike_plans: 4,
-            proof_budget: 1 << 27,
-            proves: true,
-        }
-    }
-}
-
-/// A plan and the point that it was made for. A box that holds the point always tries the plan.
-pub(super) struct Anchor<'a> {
-    pub(super) plan: PlanId,
-    pub(super) point: &'a [f64],
-    /// Whether the solver made it, and not `repair`.
-    pub(super) solved: bool,
-}
-
-pub(super) struct Job<'a> {
-    pub(super) world: WorldId,
-    pub(super) space: &'a Space,
-    pub(super) focus: &'a Focus<'a>,
-    pub(super) policy: &'a dyn Policy,
-    pub(super) settings: Settings,
-    pub(super) seed: u64,
-    pub(super) is_late: &'a (dyn Fn() -> bool + Sync),
-    pub(super) samples: &'a [Sample],
-    pub(super) anchors: Vec<Anchor<'a>>,
-    pub(super) choices: Option<Choices>,
-    /// With a tolerance, the few plans that serve nearly every point within it. They are in order of id.
-    pub(super) preferred: Option<Vec<PlanId>>,
-    pub(super) finite: bool,
-    /// Infinite if an axis is real.
-    pub(super) point_count: f64,
-    /// A miss has at least this regret, so that it counts even where plans cost nothing.
-    pub(super) typical_cost: f64,
-}
+/// Solved points at which the pool's own loss is estimated, and at which the domain's habits are tried.
+const TRIALS: usize = 32;
+/// Work on many items is cut into this many rounds, so that little is lost with the one in which calls run out.
+const ROUNDS: usize = 32;
 
 /// What a build hands to compile, beside its plans.
 pub(crate) struct Inputs<'a> {
@@ -91,70 +34,145 @@ pub(crate) struct Inputs<'a> {
     pub(crate) required: &'a [Point],
     /// Is told the share of compile that is done.
     pub(crate) progress: &'a (dyn Fn(f64) + Sync),
-    /// Whether the time for compiling is up.
-    pub(crate) is_late: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// A plan and the point that it was made for. A box that holds the point tries the plan.
+pub(super) struct Anchor<'a> {
+    pub(super) plan: PlanId,
+    pub(super) point: &'a [f64],
+    /// Its cost there, if the solver made it and not `repair`.
+    pub(super) solved: Option<f64>,
+    pub(super) is_required: bool,
+}
+
+pub(super) struct Job<'a> {
+    pub(super) world: WorldId,
+    pub(super) space: &'a Space,
+    pub(super) focus: &'a Focus<'a>,
+    pub(super) policy: &'a dyn Policy,
+    pub(super) settings: Settings,
+    pub(super) seed: u64,
+    pub(super) samples: &'a [Sample],
+    pub(super) progress: &'a (dyn Fn(f64) + Sync),
+    pub(super) threads: &'a Threads,
+    pub(super) meter: Arc<Meter>,
+    pub(super) basis: Basis,
+    /// The required ones first, and then the other solved ones.
+    pub(super) anchors: Vec<Anchor<'a>>,
+    pub(super) listing: Option<Listing>,
+    /// With a tolerance, the few plans that serve nearly every point within it. They are in order of id.
+    pub(super) preferred: Option<Vec<PlanId>>,
+    /// The calls that the search means to spend.
+    pub(super) pace: f64,
+    /// A miss has at least this regret, so that it counts even where plans cost nothing.
+    pub(super) typical_cost: f64,
+    /// About what the pool's best plan loses to the solver's. No split wins that back.
+    pub(super) pool_loss: f64,
+    /// Whether `repair` has helped, and so is worth trying again.
+    pub(super) repair_has_helped: bool,
+    /// Whether `holds_over` has been seen to say yes.
+    pub(super) has_holds_over: bool,
+    /// The slopes, if clearances are the domain's only proofs.
+    pub(super) slopes: Option<Vec<f64>>,
 }
 
 impl<'a> Job<'a> {
-    pub(super) fn new(inputs: &Inputs<'a>, pool: Pool<'_>, threads: &Threads) -> Self {
-        let &Inputs { world, space, focus, policy, settings, seed, log, is_late, .. } = inputs;
-        let solved = log.samples.iter().filter_map(|sample| Some((sample.outcome.priced()?, &sample.point)));
+    pub(super) fn new(inputs: &Inputs<'a>, pool: Pool<'_>, threads: &'a Threads) -> Self {
+        let &Inputs { world, space, focus, policy, settings, seed, log, required, progress } = inputs;
+        let solved = log.samples.iter().filter_map(|Sample { point, outcome }| {
+            let (plan, cost) = outcome.priced()?;
+            Some(Anchor { plan, point, solved: Some(cost), is_required: required.contains(point) })
+        });
+        let repaired =
+            log.repaired.iter().map(|(plan, point)| Anchor { plan: *plan, point, solved: None, is_required: false });
+        let mut anchors: Vec<Anchor<'_>> = solved.chain(repaired).collect();
+        anchors.sort_by_key(|anchor| !anchor.is_required);
+        let max_regions = settings.max_regions.min(MAX_REGIONS);
+        let usual_calls = USUAL_CALLS * max_regions.div_ceil(DEFAULT_MAX_REGIONS) as u64;
+        let meter = Arc::clone(&pool.oracle().meter);
+        meter.release(1.0);
         let mut job = Self {
             world,
             space,
             focus,
             policy,
-            settings: Settings { max_regions: settings.max_regions.min(MAX_REGIONS), ..settings.clone() },
+            settings: Settings { max_regions, ..settings.clone() },
             seed,
-            is_late,
             samples: &log.samples,
-            anchors: Vec::new(),
-            choices: None,
+            progress,
+            threads,
+            basis: Basis::new(space),
+            typical_cost: typical_cost(anchors.iter().filter_map(|anchor| anchor.solved)),
+            anchors,
+            listing: None,
             preferred: None,
-            finite: space.is_finite(),
-            point_count: space.point_count().map_or(f64::INFINITY, |count| count as f64),
-            typical_cost: typical_cost(solved.clone().map(|((_, cost), _)| cost)),
+            pace: meter.calls_left().min(usual_calls) as f64,
+            meter,
+            pool_loss: 0.0,
+            repair_has_helped: policy.aim() == Aim::CheapestWithRepair && !log.repaired.is_empty(),
+            has_holds_over: false,
+            slopes: None,
         };
-        job.choices = Choices::list(&job, pool, threads);
-        if job.choices.is_none() {
-            let repaired = log.repaired.iter().map(|(plan, point)| Anchor { plan: *plan, point, solved: false });
-            job.anchors =
-                solved.map(|((plan, _), point)| Anchor { plan, point, solved: true }).chain(repaired).collect();
-        }
-        job.preferred = (settings.tolerance > 0.0).then(|| reduce::cover(&job, pool, threads));
+        job.meter.release(0.5);
+        job.listing = Listing::new(&job, pool);
+        job.meter.release(0.25);
+        job.try_domain(pool);
+        job.pool_loss = if job.is_exact() { 0.0 } else { job.estimate_pool_loss(pool) };
+        job.preferred = (settings.tolerance > 0.0).then(|| reduce::cover(&job, pool));
         job
     }
 
-    /// The part of a region within the axes' own ranges. Proofs reach on to the ends as `f32` rounds them, but a
-    /// domain is never asked for an instance out there.
-    pub(super) fn probed_part(&self, region: &Region) -> Region {
-        let (min, max) = (self.space.axes().iter().zip(region.min()).zip(region.max()))
-            .map(|((axis, min), max)| (min.max(*axis.range().start()), max.min(*axis.range().end())))
-            .unzip();
-        Region { min, max }
+    /// Lets the oracle see whether costs depend on the instance, and whether `holds_over` adds to a clearance.
+    fn try_domain(&mut self, pool: Pool<'_>) {
+        let (mut rng, anchors) = (stream(self.seed, Stream::Trials), self.anchors.iter().take(TRIALS));
+        let is_accepted = |it: &Anchor<'_>| pool.holds_over(it.plan, &Region::new(it.point, it.point));
+        self.has_holds_over = anchors.clone().any(is_accepted);
+        if let Some(slopes) = pool.oracle().slopes().filter(|_| !self.has_holds_over) {
+            pool.oracle().give_up_on_holds_over();
+            self.slopes = Some(slopes.into());
+        }
+        for Anchor { plan, .. } in anchors.cycle().take(4 * TRIALS) {
+            pool.cost(*plan, &self.focus.draw(self.space, &mut rng));
+        }
     }
 
-    /// The point of the space that is nearest to a box's middle.
-    pub(super) fn centre(&self, cells: &CellBox) -> Point {
-        let Region { min, max } = self.probed_part(&self.space.region(cells));
-        let middles = self.space.axes().iter().zip(min.iter().zip(max).map(|(min, max)| min.midpoint(max)));
-        middles.map(|(axis, middle)| if axis.value_count().is_some() { middle.floor() } else { middle }).collect()
+    /// The median of what the latest solved points would lose had they not been solved. The mean would flatter the
+    /// solver, which an approximator aims at the worst points.
+    fn estimate_pool_loss(&self, pool: Pool<'_>) -> f64 {
+        let solved: Vec<_> = self.anchors.iter().filter_map(|it| Some((it, it.solved?))).collect();
+        let affordable = (self.pace / 64.0) as usize / pool.len().max(1);
+        let latest = &solved[solved.len().saturating_sub(TRIALS.min(affordable))..];
+        let mut losses = self.in_rounds(pool, latest, |&(anchor, cost)| {
+            let was_found_twice = solved.iter().filter(|(other, _)| other.plan == anchor.plan).count() > 1;
+            let others: Vec<PlanId> = pool.ids().filter(|&plan| plan != anchor.plan).collect();
+            let next_best = (!was_found_twice).then(|| pool.cheapest_among(&others, anchor.point)).flatten();
+            next_best.map_or(0.0, |(_, next_best)| (next_best - cost).clamp(0.0, self.typical_cost))
+        });
+        losses.sort_by(f64::total_cmp);
+        losses.get(losses.len().saturating_sub(1) / 2).copied().unwrap_or(0.0)
     }
 
-    /// Whether boxes get repaired plans. A listed space has its choices already.
-    pub(super) fn repairs(&self) -> bool {
-        self.policy.aim() == Aim::CheapestWithRepair && self.choices.is_none()
+    /// Does `work` for as many of the items, from the first on, as the calls and the time allow.
+    pub(super) fn in_rounds<T: Sync, R: Send>(
+        &self,
+        pool: Pool<'_>,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        let rounds = items.chunks(items.len().div_ceil(ROUNDS).max(2)).take_while(|_| !self.meter.is_late());
+        rounds.map_while(|round| pool.round(self.threads, round, &work)).flatten().collect()
     }
 
-    pub(super) fn wants_cheapest(&self) -> bool {
-        self.policy.aim() != Aim::OwnChoice
+    /// Whether every cost is asked for. Surrogates can tell which plan is cheapest, but not which one a policy wants.
+    pub(super) fn is_exact(&self) -> bool {
+        self.listing.is_some() || self.policy.aim() == Aim::OwnChoice
     }
 
     /// The plan that a point should get, or `None` if that is whichever candidate is cheapest.
     pub(super) fn choice(&self, pool: Pool<'_>, point: &[f64]) -> Option<PlanId> {
-        match &self.choices {
-            Some(choices) => choices.at(point),
-            None if self.wants_cheapest() => None,
+        match &self.listing {
+            Some(listing) => listing.at(point),
+            None if self.policy.aim() != Aim::OwnChoice => None,
             None => self.policy.choose(point, &pool).filter(|plan| plan.index() < pool.len()),
         }
     }

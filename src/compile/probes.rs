@@ -1,108 +1,126 @@
-//! The points at which compile looks at a box.
+//! The points at which a box is looked at.
 
-use rand::{RngExt, SeedableRng, seq::SliceRandom};
+use rand::{RngExt, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Job, lattice, zone::Zone};
-use crate::{
-    PlanId, Point, Region,
-    runtime::space::CellBox,
-    sampler::random::{self, seed_for},
+use super::{
+    Job,
+    listing::{find_point, point_count},
+    node::Node,
 };
+use crate::{PlanId, Point, Region, Space, sampler::random};
 
-/// A box gets this many probes times its share of the instances, within the bounds below.
-const PROBES_PER_MASS: f64 = 16_384.0;
-const MIN_PROBES: usize = 12;
-const MAX_PROBES: usize = 1024;
-/// A box that looks settled gets this many times the probes before it is believed.
+/// A box gets one random probe for this much of its effort, within the bounds below.
+const EFFORT_PER_PROBE: usize = 128;
+const MIN_FREE_PROBES: usize = 12;
+const MIN_PAID_PROBES: usize = 3;
+const MAX_PROBES: usize = 256;
+/// A second look, at a box that seemed settled, has this many times the probes.
 const SECOND_LOOK: usize = 4;
-const LAST_LOOK_PROBES: usize = 4;
 const MAX_CORNERS: u32 = 8;
+const PAID_CORNERS: u32 = 8;
+/// Where random probes are few, a corner weighs this much beside all of them.
+const CORNER_WEIGHT: f64 = 1.0;
 /// The weight of a corner or a solved point beside a random probe. They reveal much, and stand for little volume.
 const WITNESS_WEIGHT: f64 = 0.1;
 
-#[derive(Clone)]
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// A random point or a corner.
+    Drawn,
+    /// A recorded instance or a counterexample.
+    Given,
+    Solved {
+        plan: PlanId,
+        cost: f64,
+        is_required: bool,
+    },
+}
+
 pub(super) struct Probe {
     pub(super) point: Point,
     /// The share of the box's mass that the probe stands for. It is zero at a point that cannot happen.
     pub(super) weight: f64,
-    /// The solver's plan, at a solved point.
-    pub(super) own: Option<PlanId>,
+    pub(super) kind: Kind,
 }
 
 pub(super) struct Probes {
     pub(super) list: Vec<Probe>,
     /// Whether the list has every point of the box.
-    pub(super) exhaustive: bool,
+    pub(super) is_exhaustive: bool,
+    /// Whether it lacks some of the box's solved or recorded points.
+    pub(super) omits_known_points: bool,
 }
 
 impl Probes {
-    pub(super) fn first_look(job: &Job<'_>, zone: &Zone, region: &Region) -> Self {
-        let count = probe_count(zone);
-        Self::new(job, zone, region, count, count)
-    }
-
-    /// More probes, with every known point of the box among them.
-    pub(super) fn second_look(job: &Job<'_>, zone: &Zone, region: &Region) -> Self {
-        Self::new(job, zone, region, SECOND_LOOK * probe_count(zone), usize::MAX)
-    }
-
-    /// A few probes of a finished region.
-    pub(super) fn last_look(job: &Job<'_>, cells: &CellBox, region: &Region) -> Self {
-        Self::new(job, &Zone::bare(cells.clone()), region, LAST_LOOK_PROBES, 0)
-    }
-
-    fn new(job: &Job<'_>, zone: &Zone, region: &Region, count: usize, max_known: usize) -> Self {
-        let region = &job.probed_part(region);
-        let exhaustive = job.finite && lattice::point_count(region) <= 2.0 * count as f64;
-        let likely = &zone.likely[..zone.likely.len().min(max_known)];
-        let unseen_share = job.focus.unseen_weight / (job.focus.unseen_weight + zone.likely.len() as f64);
-        let mut list = Vec::with_capacity(2 * count);
-        let mut add = |point: Point, weight: f64| {
-            list.push(Probe { weight: if job.focus.admits(&point) { weight } else { 0.0 }, point, own: None });
-        };
-        let weight = unseen_share / if exhaustive { lattice::point_count(region) } else { count as f64 };
-        if exhaustive {
-            lattice::find_point(region, |point| {
-                add(point.into(), weight);
+    pub(super) fn new(job: &Job<'_>, node: &Node, region: &Region, is_second: bool, rng: &mut ChaCha8Rng) -> Self {
+        // Where calls must tell whether plans are feasible, corners tell the most for the fewest.
+        let is_free = job.is_exact() || job.slopes.is_some() || node.candidates.iter().all(|candidate| candidate.holds);
+        let least = if is_free { MIN_FREE_PROBES + region.min().len() } else { MIN_PAID_PROBES };
+        let count = (node.effort(job) / EFFORT_PER_PROBE).min(MAX_PROBES.min(job.pace as usize / 1024)).max(least);
+        let count = if is_second { SECOND_LOOK * count } else { count };
+        let is_exhaustive = job.space.is_finite() && point_count(region) <= (count + MAX_CORNERS as usize) as f64;
+        let (mut drawn, mut ends) = (Vec::new(), Vec::new());
+        if is_exhaustive {
+            find_point(region, |point| {
+                drawn.push(point.into());
                 false
             });
         } else {
-            let place = zone.cells.first.iter().zip(&zone.cells.last);
-            let seed = seed_for(job.seed, place.map(|(&first, &last)| u64::from(first) << 16 | u64::from(last)));
-            let mut rng = ChaCha8Rng::seed_from_u64(seed);
-            latin_hypercube(job, region, count, &mut rng).into_iter().for_each(|point| add(point, weight));
-            corners(region, &mut rng).for_each(|point| add(point, WITNESS_WEIGHT * weight));
+            let is_corner =
+                |point: &Point| (0..point.len()).all(|it| [region.min()[it], region.max()[it]].contains(&point[it]));
+            (ends, drawn) = node.paid_points.iter().cloned().partition(is_corner);
+            drawn.truncate(count);
+            // A box that cannot be split needs only its proof, and makes do with the points that it has.
+            let is_final = !is_free && !node.cells.can_split() && !node.paid_points.is_empty();
+            if !is_final {
+                drawn.extend(latin_hypercube(job.space, region, count - drawn.len(), rng));
+                let wanted = if is_free { MAX_CORNERS } else { PAID_CORNERS };
+                for corner in corners(region, wanted, rng) {
+                    ends.extend((ends.len() < wanted as usize && !ends.contains(&corner)).then_some(corner));
+                }
+            }
         }
+        let unseen_share = job.focus.unseen_weight / (job.focus.unseen_weight + node.likely.len() as f64);
+        let corner_weight = (CORNER_WEIGHT / count as f64).max(WITNESS_WEIGHT);
+        let weight = unseen_share / (drawn.len() as f64 + corner_weight * ends.len() as f64);
+        let mut list = Vec::with_capacity(2 * count);
+        let mut add = |point: Point, weight: f64, kind: Kind| {
+            let counts = matches!(kind, Kind::Solved { .. }) || job.focus.admits(&point);
+            list.push(Probe { weight: if counts { weight } else { 0.0 }, point, kind });
+        };
+        drawn.into_iter().for_each(|point| add(point, weight, Kind::Drawn));
+        ends.into_iter().for_each(|point| add(point, corner_weight * weight, Kind::Drawn));
+        let max_known = if is_second { count.max(MAX_PROBES) } else { count };
+        let likely = &node.likely[..node.likely.len().min(max_known)];
         for &index in likely {
-            add(job.focus.points[index as usize].clone(), (1.0 - unseen_share) / likely.len() as f64);
+            add(job.focus.points[index as usize].clone(), (1.0 - unseen_share) / likely.len() as f64, Kind::Given);
         }
-        let anchors = zone.anchors.iter().map(|&index| &job.anchors[index as usize]);
-        let solved = anchors.filter(|anchor| anchor.solved).take(if exhaustive { usize::MAX } else { max_known });
-        list.extend(solved.map(|anchor| Probe {
-            point: anchor.point.into(),
-            weight: WITNESS_WEIGHT * weight,
-            own: Some(anchor.plan),
-        }));
-        Self { list, exhaustive }
+        let mut omits_known_points = likely.len() < node.likely.len();
+        for (place, anchor) in node.anchors.iter().map(|&index| &job.anchors[index as usize]).enumerate() {
+            let Some(cost) = anchor.solved else { break };
+            if place >= count && !is_second && !is_exhaustive && !anchor.is_required {
+                omits_known_points = true;
+                break;
+            }
+            let kind = Kind::Solved { plan: anchor.plan, cost, is_required: anchor.is_required };
+            add(anchor.point.into(), WITNESS_WEIGHT * weight, kind);
+        }
+        Self { list, is_exhaustive, omits_known_points }
     }
 
     /// Adds a point at which the box's answer was found wanting.
     pub(super) fn add_counterexample(&mut self, job: &Job<'_>, point: Point) {
         let weight = if job.focus.admits(&point) { WITNESS_WEIGHT / self.list.len() as f64 } else { 0.0 };
-        self.list.push(Probe { point, weight, own: None });
+        self.list.push(Probe { point, weight, kind: Kind::Given });
     }
 }
 
-fn probe_count(zone: &Zone) -> usize {
-    ((zone.mass * PROBES_PER_MASS) as usize).clamp(MIN_PROBES + zone.cells.first.len(), MAX_PROBES)
-}
-
 /// Random points that spread evenly along every axis.
-fn latin_hypercube(job: &Job<'_>, region: &Region, count: usize, rng: &mut ChaCha8Rng) -> Vec<Point> {
+pub(super) fn latin_hypercube(space: &Space, region: &Region, count: usize, rng: &mut ChaCha8Rng) -> Vec<Point> {
     let mut points = vec![Point::from_slice(region.min()); count];
     let mut slices: Vec<u32> = (0..count as u32).collect();
-    for (index, axis) in job.space.axes().iter().enumerate() {
+    for (index, axis) in space.axes().iter().enumerate() {
         let (min, max) = (region.min()[index], region.max()[index]);
         let whole = axis.value_count().is_some();
         slices.shuffle(rng);
@@ -115,7 +133,28 @@ fn latin_hypercube(job: &Job<'_>, region: &Region, count: usize, rng: &mut ChaCh
     points
 }
 
-fn corners<'a>(region: &'a Region, rng: &'a mut ChaCha8Rng) -> impl Iterator<Item = Point> + 'a {
+pub(super) fn corners<'a>(region: &'a Region, count: u32, rng: &'a mut ChaCha8Rng) -> impl Iterator<Item = Point> + 'a {
     let end = |axis: usize, upper: bool| if upper { region.max()[axis] } else { region.min()[axis] };
-    random::corners(region.min().len(), MAX_CORNERS, rng, end)
+    random::corners(region.min().len(), count, rng, end)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::Axis;
+
+    #[test]
+    fn a_latin_hypercube_has_one_point_in_each_slice_of_each_axis() {
+        let space = Space::new([Axis::int("n", 0..=99), Axis::real("x", 0.0..=99.0, 9)]);
+        let region = Region::new(&[20.0, 20.0], &[39.0, 40.0]);
+        let points = latin_hypercube(&space, &region, 10, &mut ChaCha8Rng::seed_from_u64(1));
+        for axis in 0..2 {
+            let mut slices: Vec<u32> = points.iter().map(|point| (point[axis] / 2.0) as u32).collect();
+            slices.sort_unstable();
+            assert_eq!(slices, Vec::from_iter(10..20));
+        }
+        assert!(points.iter().all(|point| space.contains(point)));
+    }
 }

@@ -2,25 +2,24 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::{Job, job::points_per_round};
+use super::Job;
 use crate::{
     PlanId, Point, Pool,
-    sampler::{
-        Threads,
-        random::{Stream, stream},
-    },
+    sampler::random::{Stream, stream},
 };
 
 /// Points that the cover must serve. Compile adds plans for any others that need them.
 const COVERED_POINTS: usize = 1 << 14;
 
 /// The plans of a greedy cover, in order of id.
-pub(super) fn cover(job: &Job<'_>, pool: Pool<'_>, threads: &Threads) -> Vec<PlanId> {
-    let points: Vec<Point> = if job.point_count <= COVERED_POINTS as f64 {
+pub(super) fn cover(job: &Job<'_>, pool: Pool<'_>) -> Vec<PlanId> {
+    let affordable = (job.pace / 4.0) as usize / pool.len().max(1);
+    let count = if job.listing.is_some() { COVERED_POINTS } else { COVERED_POINTS.min(affordable) };
+    let points: Vec<Point> = if job.space.point_count().is_some_and(|all| all <= count as u128) {
         job.space.points().filter(|point| job.focus.admits(point)).collect()
     } else {
         let mut rng = stream(job.seed, Stream::Reduction);
-        let drawn = (0..COVERED_POINTS).map(|_| job.focus.draw(job.space, &mut rng));
+        let drawn = (0..count).map(|_| job.focus.draw(job.space, &mut rng));
         drawn.chain(job.samples.iter().map(|sample| sample.point.clone())).collect()
     };
     let plans: Vec<PlanId> = pool.ids().collect();
@@ -33,8 +32,7 @@ pub(super) fn cover(job: &Job<'_>, pool: Pool<'_>, threads: &Threads) -> Vec<Pla
         plans.iter().copied().filter(serves).collect::<Vec<_>>()
     };
     let mut served = vec![Vec::new(); plans.len()];
-    let rounds = points.chunks(points_per_round(pool)).take_while(|_| !(job.is_late)());
-    for (point, plans) in rounds.flat_map(|round| threads.map(round, serving)).enumerate() {
+    for (point, plans) in job.in_rounds(pool, &points, serving).into_iter().enumerate() {
         plans.iter().for_each(|plan| served[plan.index()].push(point as u32));
     }
     greedy_cover(&served, points.len()).into_iter().map(|set| plans[set]).collect()
@@ -62,4 +60,12 @@ fn greedy_cover(sets: &[Vec<u32>], element_count: usize) -> Vec<usize> {
     });
     picked.sort_unstable();
     picked
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_first_pick_that_later_ones_make_needless_is_dropped() {
+        assert_eq!(super::greedy_cover(&[vec![0, 1, 2], vec![1, 2, 3, 4], vec![3, 4, 5]], 6), [0, 2]);
+    }
 }

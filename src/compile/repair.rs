@@ -1,10 +1,13 @@
-//! The plans that compile has `Domain::repair` make for a box as it is split.
+//! The plans that `Domain::repair` makes for a box as it is split.
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Job, assess::Findings, survey::Standings};
-use crate::{PlanId, Point, runtime::space::CellBox, sampler::Repair};
+use super::{Job, bound::Bound, node::Node};
+use crate::{
+    PlanId, Point,
+    sampler::{Repair, random::centre},
+};
 
 /// Plans borrowed from afar for each half. Repair is local, so the half's own leader leads only to its near kin.
 const DONORS: usize = 3;
@@ -12,29 +15,32 @@ const DONORS: usize = 3;
 const PATIENCE: u32 = 2;
 const RETRY_EVERY: u32 = 4;
 
-/// One half of a box that waits to be split.
-pub(super) struct Patient {
+/// Where repair is tried in one half of a box, and the plan that it must beat there.
+pub(super) struct RepairSite {
     leader: PlanId,
     /// A probe where the leader is infeasible or, failing that, where it does worst.
     worst: Point,
     centre: Point,
 }
 
-impl Patient {
-    pub(super) fn new(
-        job: &Job<'_>,
-        cells: &CellBox,
-        findings: &Findings<'_>,
-        standings: &Standings,
-        rows: impl Iterator<Item = usize>,
-    ) -> Option<Self> {
-        let (survey, leader) = (&findings.survey, standings.leader(|_| true)?);
-        let shortfall = |row: usize| (survey.costs(row)[leader].is_infinite(), survey.regrets(row)[leader]);
-        let row = (rows.filter(|&row| survey.probes[row].weight > 0.0))
-            .reduce(|worst, next| if shortfall(next) > shortfall(worst) { next } else { worst })?;
-        let (worst, centre) = (survey.probes[row].point.clone(), job.centre(cells));
-        let centre = if job.focus.admits(&centre) { centre } else { worst.clone() };
-        Some(Self { leader: survey.plans[leader], worst, centre })
+impl RepairSite {
+    pub(super) fn in_halves(bound: &Bound<'_>, node: &Node, axis: usize) -> Vec<Self> {
+        let (table, job) = (&bound.table, bound.table.job);
+        let site = |(half, cells)| {
+            let (cut, probes) = (node.cut(job.space, axis)?, &table.probes.list);
+            let is_here = |&row: &usize| probes[row].weight > 0.0 && (probes[row].point[axis] >= cut) == (half == 1);
+            let rows: Vec<usize> = table.rows().filter(is_here).collect();
+            let totals = bound.ranking.iter().map(|&it| (rows.iter().map(|&row| bound.regrets.of(it)[row]).sum(), it));
+            let (_, leader) = totals.min_by(|a: &(f64, usize), b| a.0.total_cmp(&b.0))?;
+            let shortfall =
+                |row: usize| (table.columns[leader].entries[row].cost == f64::INFINITY, bound.regrets.of(leader)[row]);
+            let row =
+                rows.into_iter().reduce(|worst, next| if shortfall(next) > shortfall(worst) { next } else { worst })?;
+            let (worst, centre) = (probes[row].point.clone(), centre(job.space, &job.space.region(&cells)));
+            let centre = if job.focus.admits(&centre) { centre } else { worst.clone() };
+            Some(Self { leader: bound.plan(leader), worst, centre })
+        };
+        node.cells.halves(axis).into_iter().flatten().enumerate().filter_map(site).collect()
     }
 
     /// A donor is the answer so far at a point that differs from the centre along one axis.

@@ -2,23 +2,23 @@
 
 use rand::{RngExt, seq::SliceRandom};
 
+use super::{Compiled, Job};
 use crate::{
     PlanId, Point, Pool, Region, Space,
-    sampler::{
-        Threads,
-        random::{Stream, corners, stream},
-    },
+    sampler::random::{Stream, corners, stream},
 };
 
 const MAX_CHECKS: usize = 8192;
-const CHECKS_PER_ROUND: usize = 256;
 const CORNERS: u32 = 8;
 /// A large region gets this many checks times its share of the space, beside its corners.
 const CHECKS_PER_VOLUME: f64 = 2048.0;
 
 /// Costs each plan at points of its region, as far as the calls go. The oracle keeps what contradicts a proof.
-pub(super) fn spot_check(space: &Space, pool: Pool<'_>, threads: &Threads, seed: u64, proven: Vec<(Region, PlanId)>) {
-    let (mut rng, axes) = (stream(seed, Stream::SpotChecks), space.axes());
+pub(super) fn spot_check<P>(job: &Job<'_>, pool: Pool<'_>, Compiled { library, pool_ids, .. }: &Compiled<P>) {
+    job.meter.release(1.0);
+    let (space, axes, mut rng) = (job.space, job.space.axes(), stream(job.seed, Stream::SpotChecks));
+    let answered = library.map().regions().filter_map(|(region, plan)| Some((region, pool_ids[plan.ok()?.index()])));
+    let proven: Vec<(Region, PlanId)> = answered.collect();
     // Regions are drawn without replacement, the larger ones likelier first.
     let mut drawn: Vec<_> = proven.iter().map(|it| (rng.random::<f64>() / volume(space, &it.0).sqrt(), it)).collect();
     drawn.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -43,13 +43,11 @@ pub(super) fn spot_check(space: &Space, pool: Pool<'_>, threads: &Threads, seed:
     }
     inside.shuffle(&mut rng);
     let checks: Vec<_> = at_corners.into_iter().chain(inside).take(count).collect();
-    for round in checks.chunks(CHECKS_PER_ROUND) {
-        pool.round(threads, round, |(plan, point)| {
-            if pool.cost(*plan, point).is_none() && !pool.is_spent() {
-                pool.oracle().note_failure(*plan, point);
-            }
-        });
-    }
+    job.in_rounds(pool, &checks, |(plan, point)| {
+        if pool.cost(*plan, point).is_none() && !pool.is_spent() {
+            pool.oracle().note_failure(*plan, point);
+        }
+    });
 }
 
 fn volume(space: &Space, region: &Region) -> f64 {

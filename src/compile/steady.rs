@@ -2,18 +2,20 @@
 //!
 //! A border is steady when the regions on both sides of it let a controller keep the other side's plan.
 
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 use smallvec::SmallVec;
 
 use super::{
     Job,
-    assess::{Findings, Plans},
-    probes::Probes,
-    tree::Leaf,
-    zone::Zone,
+    bound::{Bound, Plans},
+    node::{Node, rng_for},
+    partition::{Leaf, Partition},
+    probes::corners,
+    table::SPREAD,
 };
-use crate::{PlanId, Point, Pool, Region, runtime::space::CellBox, sampler::random::corners};
+use crate::{
+    PlanId, Point, Pool, Region,
+    sampler::random::{self, centre},
+};
 
 /// The most plans that a region lets a controller keep, beside its answer.
 const MAX_STEADY: usize = 6;
@@ -21,26 +23,26 @@ const MAX_STEADY: usize = 6;
 const NEAR_BORDER: f64 = 0.5;
 /// How far beyond a face to look for neighbours, in widths of the region. Noise may jump over small regions.
 const NEIGHBOUR_REACHES: [f64; 2] = [0.0, 2.0];
-const MAX_CORNERS: u32 = 4;
+const MAX_CORNERS: u32 = 8;
 
 /// The axis along which to split a box that touches a border but is too large for the plan beyond it to be kept.
-pub(super) fn unsteady_axis(job: &Job<'_>, zone: &Zone, findings: &Findings<'_>) -> Option<usize> {
-    let (survey, hysteresis) = (&findings.survey, job.settings.hysteresis);
-    let answer = findings.answer.filter(|_| hysteresis > 0.0)?;
-    let gap = |row: usize, rival: usize| job.gap(survey.costs(row)[rival], survey.costs(row)[answer]);
-    let rivals = (0..survey.plans.len())
-        .filter(|&column| column != answer && findings.standings.always_feasible(column))
-        .filter(|&column| job.is_preferred(survey.plans[column]))
-        .map(|column| (survey.rows().map(|row| gap(row, column)).fold(f64::INFINITY, f64::min), column));
+pub(super) fn unsteady_axis(bound: &Bound<'_>, node: &Node) -> Option<usize> {
+    let (table, job) = (&bound.table, bound.table.job);
+    let (columns, hysteresis) = (&table.columns, job.settings.hysteresis);
+    let answer = bound.answer.filter(|_| hysteresis > 0.0)?;
+    let gap = |row: usize, rival: usize| job.gap(columns[rival].entries[row].cost, columns[answer].entries[row].cost);
+    let rivals = (0..columns.len())
+        .filter(|&column| column != answer && columns[column].may_hold() && job.is_preferred(bound.plan(column)))
+        .map(|column| (table.rows().map(|row| gap(row, column)).fold(f64::INFINITY, f64::min), column));
     let (least_gap, rival) = rivals.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    if least_gap > NEAR_BORDER * hysteresis || survey.rows().all(|row| gap(row, rival) <= hysteresis) {
+    if least_gap > NEAR_BORDER * hysteresis || table.rows().all(|row| gap(row, rival) <= hysteresis) {
         return None;
     }
     let contrasts = job.jittering_axes().filter_map(|axis| {
-        let cut = zone.cut(job, axis)?;
+        let cut = node.cut(job.space, axis)?;
         let (mut sums, mut counts) = ([0.0; 2], [0.0; 2]);
-        for row in survey.rows() {
-            let side = usize::from(survey.probes[row].point[axis] >= cut);
+        for row in table.rows() {
+            let side = usize::from(table.probes.list[row].point[axis] >= cut);
             sums[side] += gap(row, rival);
             counts[side] += 1.0;
         }
@@ -51,38 +53,71 @@ pub(super) fn unsteady_axis(job: &Job<'_>, zone: &Zone, findings: &Findings<'_>)
     telling.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, axis)| axis)
 }
 
-/// The plans of a region's neighbours that are shown feasible in it, and nearly as good as its answer.
-pub(super) fn steady_plans(
-    job: &Job<'_>,
-    pool: Pool<'_>,
-    leaf: &Leaf,
-    answer: PlanId,
-    answer_at: impl Fn(&[f64]) -> Option<PlanId>,
-) -> Plans {
-    let region = job.space.region(&leaf.cells);
-    let mut plans: SmallVec<[PlanId; 16]> = [answer].into_iter().collect();
-    let neighbours = NEIGHBOUR_REACHES.into_iter().flat_map(|reach| points_beyond(job, &leaf.cells, &region, reach));
-    for plan in neighbours.filter_map(|point| answer_at(&point)).chain(leaf.verdict.runners_up.iter().copied()) {
-        plans.extend((!plans.contains(&plan)).then_some(plan));
+/// For each region, its neighbours' answers that are shown feasible in it, and nearly as good as its own.
+pub(super) fn steady_plans(job: &Job<'_>, pool: Pool<'_>, partition: &Partition) -> Vec<Plans> {
+    let (leaves, locate) = (&partition.leaves, partition.locator(job.space));
+    let keeps = |&index: &usize| job.settings.hysteresis > 0.0 && leaves[index].verdict.answer.is_some();
+    let mut order: Vec<usize> = (0..leaves.len()).filter(keeps).collect();
+    order.sort_by(|&a, &b| leaves[b].verdict.mass.total_cmp(&leaves[a].verdict.mass));
+    let found = job.in_rounds(pool, &order, |&index| {
+        let (leaf, region) = (&leaves[index], job.space.region(&leaves[index].cells));
+        let mut rivals: SmallVec<[&Leaf; 16]> = [leaf].into_iter().collect();
+        for point in NEIGHBOUR_REACHES.into_iter().flat_map(|reach| points_beyond(job, &region, reach)) {
+            let other = &leaves[locate(&point)];
+            rivals.extend(rivals.iter().all(|it| it.verdict.answer != other.verdict.answer).then_some(other));
+        }
+        let mut points: Vec<Point> = corners(&region, MAX_CORNERS, &mut rng_for(job.seed, &leaf.cells)).collect();
+        points.push(centre(job.space, &region));
+        let features: Vec<Vec<f64>> = points.iter().map(|point| job.basis.features(point)).collect();
+        let kept = rivals[1..].iter().filter(|rival| is_nearly_as_good(job, pool, [leaf, rival], &points, &features));
+        let kept = kept.filter_map(|rival| rival.verdict.answer).filter(|&plan| match job.has_holds_over {
+            true => pool.prove(plan, &region) == crate::sampler::Proof::Holds,
+            false => job.proves(pool, plan, &region),
+        });
+        kept.take(MAX_STEADY).collect::<Plans>()
+    });
+    let mut steady = vec![Plans::new(); leaves.len()];
+    order.into_iter().zip(found).for_each(|(index, plans)| steady[index] = plans);
+    steady
+}
+
+/// Whether the second leaf's answer is within the hysteresis of the first's at each point. The domain is asked only
+/// where the surrogates leave that in doubt.
+fn is_nearly_as_good(job: &Job<'_>, pool: Pool<'_>, pair: [&Leaf; 2], points: &[Point], features: &[Vec<f64>]) -> bool {
+    let [Some(answer), Some(rival)]: [Option<PlanId>; 2] = pair.map(|leaf| leaf.verdict.answer) else { return false };
+    let hysteresis = job.settings.hysteresis;
+    if let Some((answer, rival)) = pool.fixed_cost(answer).zip(pool.fixed_cost(rival)) {
+        return job.gap(rival, answer) <= hysteresis;
     }
-    if plans.len() == 1 {
-        return Plans::new();
+    let mut doubtful = Vec::new();
+    for (point, at) in points.iter().zip(features) {
+        let mut worst = f64::INFINITY;
+        if let [Some(own), Some(other)] = pair.map(|leaf| leaf.verdict.model.as_ref()) {
+            // The neighbour's surrogate was fitted elsewhere, so it may be out by more than its error.
+            let gap = job.gap(other.at(at), own.at(at));
+            let doubt = SPREAD * (own.error + other.error) / job.typical_cost + gap.abs() / 4.0;
+            if gap - doubt > hysteresis {
+                return false;
+            } else if gap + doubt <= hysteresis {
+                continue;
+            }
+            worst = gap;
+        }
+        doubtful.push((worst, point));
     }
-    let probes = Probes::last_look(job, &leaf.cells, &region);
-    let mut costs = vec![0.0; plans.len()];
-    for probe in &probes.list {
-        pool.costs(&plans, &probe.point, &mut costs);
-        let mut close = costs.iter().map(|&cost| job.gap(cost, costs[0]) <= job.settings.hysteresis);
-        plans.retain(|plan| close.next() == Some(true) || *plan == answer);
-    }
-    let shown = |&plan: &PlanId| probes.exhaustive || job.proves(pool, plan, &region);
-    plans.into_iter().skip(1).filter(shown).take(MAX_STEADY).collect()
+    // The surrogates at least know where the gap is widest.
+    doubtful.sort_by(|a, b| b.0.total_cmp(&a.0));
+    doubtful.into_iter().enumerate().filter(|(place, it)| *place == 0 || it.0.is_infinite()).all(|(_, (_, point))| {
+        let mut costs = [0.0; 2];
+        pool.costs(&[rival, answer], point, &mut costs);
+        job.gap(costs[0], costs[1]) <= hysteresis
+    })
 }
 
 /// The points `reach` widths and a cell away: one beyond the middle of each face, and some beyond corners, since noise
 /// moves a reading along all axes at once.
-fn points_beyond(job: &Job<'_>, cells: &CellBox, region: &Region, reach: f64) -> Vec<Point> {
-    let (axes, centre) = (job.space.axes(), job.centre(cells));
+fn points_beyond(job: &Job<'_>, region: &Region, reach: f64) -> Vec<Point> {
+    let (axes, centre) = (job.space.axes(), centre(job.space, region));
     let mut beyond = [centre.clone(), centre.clone()];
     let mut points = Vec::new();
     for axis in job.jittering_axes() {
@@ -90,13 +125,13 @@ fn points_beyond(job: &Job<'_>, cells: &CellBox, region: &Region, reach: f64) ->
         let step = (range.end() - range.start()) / f64::from(axes[axis].cells()) / 2.0 + reach * (max - min);
         let step = if axes[axis].value_count().is_some() { (step + 0.5).round() } else { step };
         for (corner, value) in beyond.iter_mut().zip([min - step, max + step]) {
-            let mut point = centre.clone();
+            let (mut point, value) = (centre.clone(), axes[axis].wrap(value).clamp(*range.start(), *range.end()));
             (point[axis], corner[axis]) = (value, value);
             points.push(point);
         }
     }
-    let rng = &mut ChaCha8Rng::seed_from_u64(job.seed);
-    points.extend(corners(axes.len(), MAX_CORNERS, rng, |axis, upper| beyond[usize::from(upper)][axis]));
+    let rng = &mut random::stream(job.seed, random::Stream::Trials);
+    points.extend(random::corners(axes.len(), MAX_CORNERS / 2, rng, |axis, upper| beyond[usize::from(upper)][axis]));
     points
 }
 

@@ -1,108 +1,150 @@
-//! Splits the box with the most regret first. Every prefix of those splits is a library, so a size limit is met
-//! by taking the longest prefix that fits.
+//! The best-first search: the box with the most regret is split next.
 
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-use std::{cmp::Reverse, collections::BinaryHeap, iter::once};
+use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{
-    Job,
-    assess::{Verdict, assess},
-    split::Split,
-    zone::Zone,
+    CompileEnd, Job, SEARCH_SHARE,
+    bound::{Budget, Verdict, bound},
+    branch::Branch,
+    node::{Candidate, Node, rng_for},
+    partition::Partition,
 };
 use crate::{
     BuildError, PlanId, Pool,
-    runtime::library::splits::REGION,
     runtime::space::CellBox,
-    sampler::{Plans, Repair, Threads, random::seed_for},
+    sampler::{Plans, Repair},
 };
 
-/// Boxes are split this many at a time at most, and never more than one in `ROUND_SHARE` of those waiting.
-/// Neither depends on the number of threads.
+/// Joining halves frees regions, so a tree may take this many splits for each region allowed.
+pub(super) const MAX_SPLITS_PER_REGION: usize = 4;
+/// A round splits at most this many boxes, and takes at most one in `ROUND_SHARE` of those waiting and of the calls
+/// left. None of that depends on the number of threads.
 const MAX_ROUND: usize = 1024;
 const ROUND_SHARE: usize = 8;
+/// The calls still to be made are expected to save this share of the library's loss. That sets the price of one.
+const EXPECTED_SAVING: f64 = 0.1;
+/// Splits are left out if all of them together could not save this share of the pool's own loss.
+const NEGLIGIBLE: f64 = 0.005;
 
-struct Node {
+struct Vertex {
     verdict: Verdict,
-    /// While the node waits to be split.
-    waiting: Option<Box<Split>>,
+    waiting: Option<Box<Branch>>,
     /// The axis, and the index of the lower half. The upper half follows it.
     halves: Option<(u8, usize)>,
 }
 
-/// Nodes in the order in which they were made: the root, then two for each split.
+/// The boxes in the order in which they were made: the root, then two for each split.
 #[derive(Default)]
 pub(super) struct Tree {
-    nodes: Vec<Node>,
+    vertices: Vec<Vertex>,
     /// Regrets are not negative, so their bits order as they do.
     queue: BinaryHeap<(u64, Reverse<usize>)>,
-}
-
-/// A finished box.
-#[derive(Clone)]
-pub(super) struct Leaf {
-    pub(super) cells: CellBox,
-    pub(super) verdict: Verdict,
-    /// The parts over which the answer has yet to be proven. Each is small enough for that, and their union may not be.
-    pub(super) unproven: Vec<CellBox>,
-}
-
-/// Regions and the splits that make them, both in preorder.
-#[derive(Default)]
-pub(super) struct Partition {
-    pub(super) splits: Vec<u8>,
-    pub(super) leaves: Vec<Leaf>,
+    /// The number of splits at which the regions are next counted.
+    next_count: usize,
+    calls: u64,
+    calls_per_split: u64,
 }
 
 impl Tree {
     pub(super) fn new(job: &Job<'_>, pool: Pool<'_>) -> Self {
-        let mut tree = Self::default();
-        tree.push(assess(job, pool, Zone::whole(job, pool.ids().collect())));
+        let mut tree = Self { next_count: job.settings.max_regions - 1, ..Self::default() };
+        // The plans that the root cannot pay for come in with their anchors.
+        let affordable = (job.pace as usize / 16 / (job.space.axes().len() + 3)).max(1);
+        let solved = job.anchors.iter().filter(|anchor| anchor.solved.is_some()).map(|anchor| anchor.plan);
+        let plans = || solved.clone().chain(pool.ids()).take(if job.listing.is_some() { 0 } else { affordable });
+        let budget = tree.budget(job, job.typical_cost);
+        let root = pool.round(job.threads, &[()], |()| bound(job, pool, Node::root(job, plans()), budget));
+        let unseen = || (Verdict { mass: 1.0, servable: 1.0, ..Verdict::default() }, None);
+        tree.push(root.and_then(|mut root| root.pop()).unwrap_or_else(unseen));
         tree
     }
 
-    pub(super) fn split_count(&self) -> usize {
-        self.nodes.len() / 2
+    pub(super) fn splits(&self) -> usize {
+        self.vertices.len() / 2
     }
 
-    /// Whether no box is left that a split would improve.
-    pub(super) fn is_complete(&self) -> bool {
-        self.queue.is_empty()
+    /// The share of the calls left that the search may have. Where proofs take a call a point, those are set aside.
+    pub(super) fn search_share(&self, job: &Job<'_>) -> f64 {
+        if job.meter.has_refused() {
+            return 0.0;
+        }
+        job.meter.release(1.0);
+        let Verdict { answer, proven, .. } = self.vertices[0].verdict;
+        let owed = job.space.point_count().filter(|_| answer != proven).unwrap_or(0);
+        (SEARCH_SHARE - owed as f64 / job.meter.calls_left().max(1) as f64).max(0.2)
     }
 
-    fn push(&mut self, (verdict, split): (Verdict, Option<Split>)) {
-        self.queue.extend(split.as_ref().map(|split| (split.regret.to_bits(), Reverse(self.nodes.len()))));
-        self.nodes.push(Node { verdict, waiting: split.map(Box::new), halves: None });
+    fn push(&mut self, (verdict, branch): (Verdict, Option<Branch>)) {
+        self.queue.extend(branch.as_ref().map(|branch| (branch.regret.to_bits(), Reverse(self.vertices.len()))));
+        self.vertices.push(Vertex { verdict, waiting: branch.map(Box::new), halves: None });
     }
 
-    /// Splits until the tree has this many splits, is complete, or `pauses_at` the number that it has.
+    fn budget(&self, job: &Job<'_>, regret: f64) -> Budget {
+        let calls_left = job.meter.calls_left() as f64;
+        let planned = (job.pace - self.calls as f64).max(job.pace / 16.0).min(calls_left).max(1.0);
+        let loss = regret.min(job.typical_cost) + job.pool_loss / 4.0;
+        Budget { price: EXPECTED_SAVING * loss / planned, proof_points: calls_left / 16.0 }
+    }
+
+    /// Splits until the search ends, and says why; or until the tree has `pause` splits or more.
     pub(super) fn grow(
         &mut self,
         job: &Job<'_>,
         plans: &mut dyn Plans,
-        threads: &Threads,
-        split_count: usize,
-        pauses_at: &dyn Fn(usize) -> bool,
-    ) -> Result<(), BuildError> {
-        while self.split_count() < split_count && !self.is_complete() && !pauses_at(self.split_count()) {
-            let size = (self.queue.len() / ROUND_SHARE).clamp(1, MAX_ROUND).min(split_count - self.split_count());
-            let mut round: Vec<(usize, Box<Split>)> = std::iter::from_fn(|| self.queue.pop())
-                .take(size)
-                .filter_map(|(_, Reverse(node))| Some((node, self.nodes[node].waiting.take()?)))
-                .collect();
-            self.repair(job, plans, threads, &mut round)?;
-            let pool = Pool(plans);
-            let assessed = threads.map(&round, |(_, split)| {
-                split.zone.halves(job, split.axis).map(|halves| halves.map(|half| assess(job, pool, half)))
-            });
-            for ((node, split), halves) in round.iter().zip(assessed) {
-                let Some(halves) = halves else { continue };
-                self.nodes[*node].halves = Some((split.axis as u8, self.nodes.len()));
-                halves.into_iter().for_each(|half| self.push(half));
-            }
+        pause: usize,
+    ) -> Result<Option<CompileEnd>, BuildError> {
+        while self.splits() < pause {
             plans.check_costs()?;
+            if job.meter.has_refused() || job.meter.is_late() {
+                return Ok(Some(if job.meter.is_late() { CompileEnd::Stopped } else { CompileEnd::CallLimit }));
+            }
+            if self.queue.is_empty() {
+                return Ok(Some(CompileEnd::Settled));
+            }
+            if self.is_full(job) {
+                return Ok(Some(CompileEnd::RegionLimit));
+            }
+            self.split_worst(job, plans)?;
+            let by_calls = self.calls as f64 / (self.calls as f64 + job.meter.calls_left() as f64).max(1.0);
+            (job.progress)(SEARCH_SHARE * by_calls.max(self.splits() as f64 / (self.next_count + 1) as f64));
         }
+        Ok(None)
+    }
+
+    fn is_full(&mut self, job: &Job<'_>) -> bool {
+        let (splits, max_regions) = (self.splits(), job.settings.max_regions);
+        if splits < self.next_count {
+            return false;
+        }
+        let regions = self.partition(job, splits).leaves.len();
+        self.next_count += (max_regions.saturating_sub(regions) * splits / regions).clamp(1 + splits / 64, 1 + splits);
+        regions >= max_regions || splits >= MAX_SPLITS_PER_REGION * max_regions + 512
+    }
+
+    /// One round. If its calls run out, its boxes stay whole.
+    fn split_worst(&mut self, job: &Job<'_>, plans: &mut dyn Plans) -> Result<(), BuildError> {
+        let regret = self.queue.iter().map(|&(regret, _)| f64::from_bits(regret).min(job.typical_cost)).sum();
+        let (budget, calls_before) = (self.budget(job, regret), job.meter.searched());
+        let affordable = usize::try_from(job.meter.calls_left() / self.calls_per_split.max(1)).unwrap_or(usize::MAX);
+        let size = (self.queue.len().min(affordable) / ROUND_SHARE).clamp(1, MAX_ROUND);
+        let negligible = NEGLIGIBLE * job.pool_loss / (self.splits() + 1) as f64;
+        let size = size.min(self.next_count - self.splits());
+        let mut round: Vec<(usize, Box<Branch>)> = std::iter::from_fn(|| self.queue.pop())
+            .filter_map(|(_, Reverse(vertex))| Some((vertex, self.vertices[vertex].waiting.take()?)))
+            .filter(|(_, branch)| branch.is_owed || branch.regret >= negligible)
+            .take(size)
+            .collect();
+        self.repair(job, plans, &mut round, budget)?;
+        let pool = Pool(plans);
+        let bounds = pool.round(job.threads, &round, |(_, branch)| {
+            branch.node.halves(job, branch.axis).map(|halves| halves.map(|half| bound(job, pool, half, budget)))
+        });
+        for ((vertex, branch), halves) in round.iter().zip(bounds.unwrap_or_default()) {
+            self.vertices[*vertex].halves = halves.as_ref().map(|_| (branch.axis as u8, self.vertices.len()));
+            halves.into_iter().flatten().for_each(|half| self.push(half));
+        }
+        let calls = job.meter.searched() - calls_before;
+        (self.calls, self.calls_per_split) = (self.calls + calls, calls / round.len().max(1) as u64);
         Ok(())
     }
 
@@ -111,104 +153,63 @@ impl Tree {
         &self,
         job: &Job<'_>,
         plans: &mut dyn Plans,
-        threads: &Threads,
-        round: &mut [(usize, Box<Split>)],
+        round: &mut [(usize, Box<Branch>)],
+        budget: Budget,
     ) -> Result<(), BuildError> {
-        if !job.repairs() {
+        /// About the calls that a box's repairs lead to.
+        const CALLS: f64 = 32.0;
+        if !job.repair_has_helped {
             return Ok(());
         }
-        let by_box: Vec<Vec<Repair>> = threads.map(round, |(node, split)| {
-            let rng = &mut ChaCha8Rng::seed_from_u64(seed_for(job.seed, once(*node as u64)));
-            let answer_at = |point: &[f64]| self.answer_at(job, point);
-            split.patients.iter().flat_map(|patient| patient.repairs(job, rng, answer_at)).collect()
+        let by_box: Vec<Vec<Repair>> = job.threads.map(round, |(_, branch)| {
+            let rng = &mut rng_for(!job.seed, &branch.node.cells);
+            let sites = branch.repair_sites.iter().filter(|_| branch.regret > CALLS * budget.price);
+            sites.flat_map(|site| site.repairs(job, rng, |point| self.answer_at(job, point))).collect()
         });
         let counts: Vec<usize> = by_box.iter().map(Vec::len).collect();
-        let repairs: Vec<Repair> = by_box.into_iter().flatten().collect();
-        let mut repaired = plans.repair(&repairs, threads)?.into_iter();
-        for ((_, split), count) in round.iter_mut().zip(counts) {
-            let (known, zone) = (split.zone.candidates.len(), &mut split.zone);
+        let mut repaired = plans.repair(&Vec::from_iter(by_box.into_iter().flatten()), job.threads)?.into_iter();
+        for ((_, branch), count) in round.iter_mut().zip(counts) {
+            let Node { candidates, fruitless_splits, .. } = &mut branch.node;
+            *fruitless_splits += 1;
             for (plan, _) in repaired.by_ref().take(count).flatten() {
-                zone.candidates.extend((!zone.candidates.contains(&plan)).then_some(plan));
+                if candidates.iter().all(|candidate| candidate.plan != plan) {
+                    candidates.push(Candidate::new(plan));
+                    *fruitless_splits = 0;
+                }
             }
-            zone.fruitless_splits = if zone.candidates.len() > known { 0 } else { zone.fruitless_splits + 1 };
         }
         Ok(())
     }
 
     /// The answer of the smallest box so far that holds the point, or else its best other plan.
     fn answer_at(&self, job: &Job<'_>, point: &[f64]) -> Option<PlanId> {
-        let (mut node, mut cells) = (&self.nodes[0], CellBox::whole(job.space));
-        while let Some((axis, lower)) = node.halves {
-            let axis = usize::from(axis);
-            let cut = CellBox::cut_between(cells.first[axis], cells.last[axis])?;
-            let upper = job.space.axes()[axis].quantizer().cell(point[axis]) >= cut;
-            if upper {
-                cells.first[axis] = cut
-            } else {
-                cells.last[axis] = cut - 1
-            }
-            node = &self.nodes[lower + usize::from(upper)];
+        let (mut vertex, mut cells) = (&self.vertices[0], CellBox::whole(job.space));
+        while let Some((axis, lower)) = vertex.halves {
+            vertex = &self.vertices[lower + super::partition::descend(job.space, &mut cells, axis.into(), point)];
         }
-        node.verdict.answer.or(node.verdict.runners_up.first().copied())
+        vertex.verdict.answer.or(vertex.verdict.runners_up.first().copied())
     }
 
-    /// The regions after the first `split_count` splits. Two halves that ended up alike are joined again.
-    pub(super) fn partition(&self, job: &Job<'_>, split_count: usize) -> Partition {
+    /// The regions after the first `splits` splits. Two halves that ended up alike are joined again.
+    pub(super) fn partition(&self, job: &Job<'_>, splits: usize) -> Partition {
         let mut partition = Partition::default();
-        self.collect(0, CellBox::whole(job.space), 1 + 2 * split_count, &mut partition);
+        self.collect(0, CellBox::whole(job.space), 1 + 2 * splits, &mut partition);
         partition
     }
 
-    fn collect(&self, node: usize, cells: CellBox, node_count: usize, partition: &mut Partition) {
-        let Node { verdict, halves, .. } = &self.nodes[node];
-        let split = halves.filter(|&(_, lower)| lower < node_count);
+    fn collect(&self, vertex: usize, cells: CellBox, vertex_count: usize, partition: &mut Partition) {
+        let Vertex { verdict, halves, .. } = &self.vertices[vertex];
+        let split = halves.filter(|&(_, lower)| lower < vertex_count);
         let Some(((axis, lower), boxes)) = split.and_then(|split| Some((split, cells.halves(split.0.into())?))) else {
-            let unproven =
-                Vec::from_iter(verdict.answer.filter(|_| verdict.answer != verdict.proven).map(|_| cells.clone()));
-            return partition.push(Leaf { cells, verdict: verdict.clone(), unproven });
+            return partition.push_region(cells, verdict.clone());
         };
         let start = partition.splits.len();
         partition.splits.push(axis);
         for (side, half) in boxes.into_iter().enumerate() {
-            self.collect(lower + side, half, node_count, partition);
+            self.collect(lower + side, half, vertex_count, partition);
         }
-        if !verdict.unsteady {
-            partition.join_halves(start, cells);
+        if !verdict.is_unsteady {
+            partition.join_halves(start, cells, verdict);
         }
-    }
-}
-
-impl Partition {
-    pub(super) fn push(&mut self, leaf: Leaf) {
-        self.splits.push(REGION);
-        self.leaves.push(leaf);
-    }
-
-    /// Undoes the split of `cells`, just completed from `start` on, if it made two regions that answer alike.
-    fn join_halves(&mut self, start: usize, cells: CellBox) {
-        let ([_, REGION, REGION], [.., lower, upper]) = (&self.splits[start..], &self.leaves[..]) else { return };
-        let (lower, upper) = (&lower.verdict, &upper.verdict);
-        let alike = lower.answer == upper.answer && (lower.answer.is_some() || lower.runners_up == upper.runners_up);
-        if !alike {
-            return;
-        }
-        // Taking the halves' runners-up in turn keeps the best of each when the list is cut to length.
-        let mut runners_up = super::assess::Plans::new();
-        for place in 0..lower.runners_up.len().max(upper.runners_up.len()) {
-            for plan in [lower, upper].into_iter().filter_map(|half| half.runners_up.get(place)) {
-                runners_up.extend((!runners_up.contains(plan)).then_some(*plan));
-            }
-        }
-        let verdict = Verdict {
-            answer: lower.answer,
-            proven: lower.proven.filter(|_| lower.proven == upper.proven),
-            runners_up,
-            unsteady: false,
-            mass: lower.mass + upper.mass,
-            servable: lower.servable + upper.servable,
-        };
-        self.splits.truncate(start);
-        let unproven = self.leaves.drain(self.leaves.len() - 2..).flat_map(|half| half.unproven).collect();
-        self.push(Leaf { cells, verdict, unproven });
     }
 }

@@ -1,79 +1,80 @@
 //! Which plans a region lists for being unlike its answer.
 //!
 //! They come from one small catalogue, so they add few plans to a library and their lists compress well. Regions
-//! with one answer share one list, wherever all of it is feasible.
+//! that follow each other in the tree lie close together, and share the calls that find out where a plan is feasible.
 
-use smallvec::SmallVec;
 use std::collections::HashMap;
 
 use super::{
     Job,
-    assemble::Listing,
-    assess::Plans,
+    assemble::ShortList,
+    bound::Plans,
     catalogue::{CATALOGUE_PLANS, Catalogue, distinct, most_unlike, sample_of_pool, similarity, thinned},
-    probes::Probes,
-    tree::Leaf,
+    node::rng_for,
+    partition::Leaf,
+    probes::latin_hypercube,
 };
-use crate::{PlanId, Pool, sampler::Threads};
+use crate::{PlanId, Point, Pool};
 
-/// The points of a region at which a plan is tried. It is checked again at the instance itself.
+/// The points of a run of regions at which a plan is tried. It is checked again at the instance itself.
 const PROBES: usize = 4;
-/// Where less than this share of a full list would be feasible, a region also tries its neighbours' plans.
+/// Where less than this share of a full list would be feasible, some answers of regions nearby are tried too.
 const ENOUGH: f64 = 0.75;
-/// Those are this many regions on either side of it, in the tree's order.
 const NEIGHBOURS: usize = 8;
 
-/// For each region, the plans to list beside those that it has. Empty if the library gets no such lists.
-pub(super) fn unlike_plans(
-    job: &Job<'_>,
-    pool: Pool<'_>,
-    threads: &Threads,
-    leaves: &[Leaf],
-    listings: &[Listing],
-) -> Vec<Plans> {
+/// For the first regions, or all if the calls suffice, the plans to list beside those that each has.
+pub(super) fn unlike_plans(job: &Job<'_>, pool: Pool<'_>, leaves: &[Leaf], lists: &[ShortList]) -> Vec<Plans> {
     if !job.lists_unlike_plans(pool) {
         return Vec::new();
     }
     let count = job.settings.unlike_plans;
-    let considered = if job.reduces() {
-        thinned(distinct(listings.iter().flat_map(Listing::plans))).collect()
-    } else {
-        sample_of_pool(job, pool)
+    let considered = match job.reduces() {
+        true => thinned(distinct(lists.iter().flat_map(ShortList::plans))).collect(),
+        false => sample_of_pool(job, pool),
     };
     let catalogue = Catalogue::new(pool, &considered);
-    let leaders = distinct(listings.iter().filter_map(Listing::leader));
-    let shared = threads.map(&leaders, |&leader| {
-        let row = catalogue.row(pool, leader);
-        let offers = catalogue.most_unlike(&row, std::iter::repeat(1.0), count);
-        (offers.into_iter().map(|(plan, _)| plan).collect::<Plans>(), row)
-    });
-    let shared: HashMap<PlanId, _> = leaders.into_iter().zip(shared).collect();
+    let everywhere: Vec<bool> = catalogue.plans.iter().map(|&plan| pool.holds_everywhere(plan)).collect();
+    let leaders = distinct(lists.iter().filter_map(ShortList::leader));
+    let rows = job.in_rounds(pool, &leaders, |&leader| catalogue.row(pool, leader));
+    let rows: HashMap<PlanId, Vec<f64>> = leaders.into_iter().zip(rows).collect();
 
-    let list_of = |place: usize, leader: PlanId| {
-        let (cells, (usual, row)) = (&leaves[place].cells, &shared[&leader]);
-        let region = job.space.region(cells);
-        if usual.iter().all(|&plan| pool.holds_over(plan, &region)) {
-            return usual.clone();
-        }
-        let probes = Probes::last_look(job, cells, &region);
-        let shares = |plans: &[PlanId]| feasible_shares(pool, plans, &probes);
-        if shares(usual).all(|share| share == 1.0) {
-            return usual.clone();
-        }
-        let mut offers = catalogue.most_unlike(row, shares(&catalogue.plans), count);
-        if offers.iter().map(|&(_, share)| share).sum::<f64>() < ENOUGH * count as f64 {
-            let near = &listings[place.saturating_sub(NEIGHBOURS)..listings.len().min(place + NEIGHBOURS + 1)];
-            let others = distinct(near.iter().filter_map(Listing::leader));
-            let all = offers.into_iter().chain(others.iter().copied().zip(shares(&others)));
-            offers = most_unlike(leader, all, count, |a, b| similarity(pool, a, b));
-        }
-        offers.into_iter().map(|(plan, _)| plan).collect()
+    let calls = (pool.calls_left() as f64).min(job.pace / 4.0) as usize;
+    let runs = (calls / (PROBES * (CATALOGUE_PLANS + 2 * NEIGHBOURS))).max(1);
+    let run_length = if everywhere.contains(&false) { leaves.len().div_ceil(runs) } else { leaves.len() };
+    let list_run = |&first: &usize| {
+        let run = first..leaves.len().min(first + run_length);
+        let probes: Vec<Point> = (0..PROBES)
+            .flat_map(|probe| {
+                let cells = &leaves[first + (2 * probe + 1) * run.len() / (2 * PROBES)].cells;
+                latin_hypercube(job.space, &job.space.region(cells), 1, &mut rng_for(job.seed ^ probe as u64, cells))
+            })
+            .collect();
+        let share = |plan| probes.iter().filter(|at| pool.estimate(plan, at).is_some()).count() as f64 / PROBES as f64;
+        let shares =
+            catalogue.plans.iter().zip(&everywhere).map(|(&plan, &holds)| if holds { 1.0 } else { share(plan) });
+        let (shares, mut neighbours) = (Vec::from_iter(shares), None);
+        let mut offers_for = |leader: PlanId| {
+            let mut offers = catalogue.most_unlike(rows.get(&leader)?, shares.iter().copied(), count);
+            if offers.iter().map(|&(_, share)| share).sum::<f64>() < ENOUGH * count as f64 && run.len() < leaves.len() {
+                let neighbours: &Vec<_> = neighbours.get_or_insert_with(|| {
+                    let near = &lists[first.saturating_sub(NEIGHBOURS)..lists.len().min(run.end + NEIGHBOURS)];
+                    let plans = distinct(near.iter().filter_map(ShortList::leader));
+                    let step = plans.len().div_ceil(2 * NEIGHBOURS).max(1);
+                    plans.into_iter().step_by(step).map(|plan| (plan, share(plan))).collect()
+                });
+                let all = offers.into_iter().chain(neighbours.iter().copied());
+                offers = most_unlike(leader, all, count, |a, b| similarity(pool, a, b));
+            }
+            Some(offers.into_iter().map(|(plan, _)| plan).collect::<Plans>())
+        };
+        let mut by_leader: HashMap<PlanId, Option<Plans>> = HashMap::new();
+        let unlike = |list: &ShortList| {
+            let shared = list.leader().and_then(|it| by_leader.entry(it).or_insert_with(|| offers_for(it)).clone());
+            shared.into_iter().flatten().filter(|&plan| list.plans().all(|listed| listed != plan)).collect::<Plans>()
+        };
+        lists[run.clone()].iter().map(unlike).collect::<Vec<_>>()
     };
-    threads.map(&listings.iter().enumerate().collect::<Vec<_>>(), |&(place, listing)| {
-        let mut plans = listing.leader().map(|leader| list_of(place, leader)).unwrap_or_default();
-        plans.retain(|plan| listing.plans().all(|listed| listed != *plan));
-        plans
-    })
+    job.in_rounds(pool, &Vec::from_iter((0..leaves.len()).step_by(run_length)), list_run).concat()
 }
 
 impl Job<'_> {
@@ -85,17 +86,4 @@ impl Job<'_> {
     pub(super) fn reduces(&self) -> bool {
         self.settings.tolerance > 0.0 || self.settings.max_bytes.is_some()
     }
-}
-
-/// For each plan, the share of a region's probes at which it is feasible.
-fn feasible_shares(pool: Pool<'_>, plans: &[PlanId], probes: &Probes) -> impl Iterator<Item = f64> + use<> {
-    let probes = &probes.list[..probes.list.len().min(PROBES)];
-    let mut counts = SmallVec::<[f64; CATALOGUE_PLANS]>::from_elem(0.0, plans.len());
-    let mut costs = counts.clone();
-    for probe in probes {
-        pool.costs(plans, &probe.point, &mut costs);
-        counts.iter_mut().zip(&costs).for_each(|(count, cost)| *count += f64::from(cost.is_finite()));
-    }
-    let probes = probes.len() as f64;
-    counts.into_iter().map(move |count| count / probes)
 }

@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Arc, OnceLock,
+        Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -123,19 +123,6 @@ impl Clock {
             due.max(self.elapsed() + limit.mul_f64(CLOSING_SHARE).min(MOMENT))
         });
         self.begin(self.share_of(calls), deadline, MOMENT);
-    }
-
-    /// Tells a compile that starts now when to stop splitting. Half of its reserve is kept for the proofs that follow.
-    pub(crate) fn compile_alarm(&self) -> impl Fn() -> bool + Sync {
-        let due = self.limits.time.map(|limit| {
-            let half = reserve(limit) / 2;
-            (limit - half - self.audit_time(limit)).max(self.elapsed() + half / 2)
-        });
-        let cancelled_at = OnceLock::new();
-        move || {
-            due.is_some_and(|due| self.elapsed() >= due)
-                || self.is_cancelled() && cancelled_at.get_or_init(Instant::now).elapsed() >= COMPILE_GRACE / 2
-        }
     }
 
     fn begin(&self, share: f64, deadline: Option<Instant>, grace: Duration) {

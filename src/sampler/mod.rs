@@ -219,7 +219,7 @@ impl<'a> Sampler<'a> {
 
     /// Runs [`Domain::repair`](crate::Domain::repair) on each plan for its point, side by side and at no cost to
     /// the budget. A result enters the pool, and is returned with its cost, only if it is better at that point.
-    /// Once the pool holds 8 MiB of plans, nothing more is repaired.
+    /// Once the pool holds 64 MiB of plans, nothing more is repaired.
     pub fn repair(&mut self, jobs: &[(PlanId, Point)]) -> Result<Vec<Option<(PlanId, f64)>>, BuildError> {
         self.require_inside(jobs.iter().map(|(_, point)| point.as_slice()))?;
         if self.is_stopped() {

@@ -12,9 +12,9 @@ use crate::{Domain, PlanId, Point, Region, limits::MAX_DECODED_BYTES, sampler::i
 /// Costs that differ by less than this share are equal but for rounding.
 pub(crate) const ROUNDING: f64 = 1e-12;
 
-/// Repair may make a new plan for every point. It stops at a pool of this size, which a blob can hold even where each
-/// byte decodes to a word.
-const MAX_BYTES_BY_REPAIR: usize = MAX_DECODED_BYTES / 16;
+/// Repair may make a new plan for every point. It stops, and the report says so, once the pool's plans could fill a blob
+/// alone. A library that they do not all fit in takes fewer regions.
+const MAX_BYTES_BY_REPAIR: usize = MAX_DECODED_BYTES / 2;
 
 /// The most calls of `cost` that one repair leads to.
 pub(crate) const CALLS_PER_REPAIR: u64 = 4;
@@ -174,18 +174,23 @@ impl<D: Domain> Plans for DomainPlans<'_, D> {
         let affordable = if self.repair_was_cut_short() { 0 } else { meter.calls_left() / CALLS_PER_REPAIR };
         let paid = &jobs[..affordable.min(jobs.len() as u64) as usize];
         self.repair_calls += paid.len();
-        let repair = |Repair { plan, point, rival }: &Repair| {
+        // Jobs in a row often share their rival, which is costed once, and only if it is needed.
+        let runs: Vec<(&[Repair], OnceLock<Option<f64>>)> =
+            paid.chunk_by(|a, b| a.rival == b.rival && a.point == b.point).map(|run| (run, OnceLock::new())).collect();
+        let paid: Vec<_> = runs.iter().flat_map(|(run, cost)| run.iter().map(move |job| (job, cost))).collect();
+        let repair = |&(Repair { plan, point, rival }, rival_cost): &(&Repair, &OnceLock<Option<f64>>)| {
             if meter.is_late() {
                 return Ok(None);
             }
-            let (plan, instance) = (self.plan(*plan), self.domain.instance(point));
-            let Some(repaired) = self.domain.repair(plan, &instance) else { return Ok(None) };
+            let instance = self.domain.instance(point);
+            let Some(repaired) = self.domain.repair(self.plan(*plan), &instance) else { return Ok(None) };
             self.has_repair.get_or_init(|| ());
-            let rival = self.cost(self.plan(*rival), &instance, point);
+            let known = || self.oracle.known_cost(*rival, point).map(|cost| cost.is_finite().then_some(cost));
+            let rival = rival_cost.get_or_init(|| known().unwrap_or_else(|| self.checked_cost(*rival, point)));
             let limit = rival.map_or(f64::INFINITY, |cost| cost - ROUNDING * cost.abs());
             self.check(repaired, &instance, point, limit)
         };
-        let mut repaired = meter.charge(|| threads.try_map(paid, repair))?;
+        let mut repaired = meter.charge(|| threads.try_map(&paid, repair))?;
         repaired.resize_with(jobs.len(), || None);
         Ok(repaired.into_iter().map(|checked| checked.map(|checked| self.admit(checked))).collect())
     }

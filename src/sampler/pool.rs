@@ -111,13 +111,53 @@ impl<'a> Pool<'a> {
 
     /// What clearances and `holds_over` show of a region, once it is widened by the axes' margins.
     pub(crate) fn prove(&self, plan: PlanId, region: &Region) -> Proof {
+        self.prove_and_measure(plan, region).0
+    }
+
+    /// [`prove`](Self::prove), with the clearance at the region's centre if that had to be measured.
+    pub(crate) fn prove_and_measure(&self, plan: PlanId, region: &Region) -> (Proof, Option<f64>) {
         let (oracle, mut first) = (self.oracle(), None);
-        let holds = oracle.space.all_with_margins(region, &mut |piece| {
-            let proof = oracle.prove_by_clearance(self.0, plan, piece);
-            // The first piece contains the region, and any others are margins across a seam.
-            first.get_or_insert(proof);
-            proof == Proof::Holds || proof == Proof::Unknown && oracle.asks_holds_over() && self.holds_over(plan, piece)
-        });
-        if holds { Proof::Holds } else { first.filter(|&proof| proof == Proof::Fails).unwrap_or(Proof::Unknown) }
+        let holds = oracle.holds_everywhere(plan) == Some(true)
+            || oracle.space.all_with_margins(region, &mut |piece| {
+                let found @ (proof, _) = oracle.prove_by_clearance(self.0, plan, piece);
+                // The first piece contains the region, and any others are margins across a seam.
+                first.get_or_insert(found);
+                proof == Proof::Holds
+                    || proof == Proof::Unknown && oracle.asks_holds_over() && self.holds_over(plan, piece)
+            });
+        let (proof, clearance) = first.unwrap_or((Proof::Unknown, None));
+        (
+            if holds {
+                Proof::Holds
+            } else if proof == Proof::Fails {
+                proof
+            } else {
+                Proof::Unknown
+            },
+            clearance,
+        )
+    }
+
+    /// Whether one proof covers the whole space. If so, no later proof of the plan takes a call.
+    pub(crate) fn holds_everywhere(&self, plan: PlanId) -> bool {
+        let (oracle, space) = (self.oracle(), &self.oracle().space);
+        oracle.holds_everywhere(plan).unwrap_or_else(|| {
+            let holds =
+                self.prove(plan, &space.past_f32_ends(&space.bounds()).unwrap_or(space.bounds())) == Proof::Holds;
+            oracle.note_everywhere(plan, holds);
+            holds
+        })
+    }
+
+    /// For points that are too many to remember.
+    pub(crate) fn is_feasible_uncached(&self, plan: PlanId, point: &[f64]) -> bool {
+        let mut cost = [f64::NAN];
+        self.0.costs(&[plan], point, &mut cost);
+        cost[0].is_finite()
+    }
+
+    /// Like [`costs`](Self::costs), but from the cache alone, with NaN for the rest.
+    pub(crate) fn known_costs(&self, plans: &[PlanId], point: &[f64], costs: &mut [f64]) {
+        self.oracle().known_costs(plans, point, costs);
     }
 }

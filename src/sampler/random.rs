@@ -6,7 +6,7 @@ use siphasher::sip::SipHasher13;
 use smallvec::SmallVec;
 use std::hash::Hasher;
 
-use crate::{Point, Space};
+use crate::{Point, Region, Space};
 
 /// The parts of a build that draw random numbers. Each has its own sequence, so that none disturbs another.
 #[derive(Clone, Copy)]
@@ -19,6 +19,7 @@ pub(crate) enum Stream {
     WarmStart,
     Scouting,
     SpotChecks,
+    Trials,
 }
 
 pub(crate) fn stream(seed: u64, stream: Stream) -> ChaCha8Rng {
@@ -41,6 +42,16 @@ pub(crate) fn seed_at(seed: u64, point: &[f64]) -> u64 {
 
 pub(crate) fn uniform_point(space: &Space, rng: &mut ChaCha8Rng) -> Point {
     space.axes().iter().map(|axis| axis.at_fraction(rng.random())).collect()
+}
+
+/// The point of the space that is nearest to a region's middle.
+pub(crate) fn centre(space: &Space, region: &Region) -> Point {
+    let middle = |(index, axis): (usize, &crate::Axis)| {
+        let middle =
+            region.min()[index].midpoint(region.max()[index]).clamp(*axis.range().start(), *axis.range().end());
+        if axis.value_count().is_some() { middle.floor() } else { middle }
+    };
+    space.axes().iter().enumerate().map(middle).collect()
 }
 
 /// Every corner of a box that has up to `count`; otherwise the two far corners and random pairs of opposite ones.

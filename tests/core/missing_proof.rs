@@ -1,4 +1,4 @@
-//! A real axis without `holds_over` is refused before the budget is spent.
+//! A real axis without proofs is refused before the budget is spent.
 
 use planlib::{Axis, Builder, Domain, Region, Space, WorldId, approx::Sss};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -35,7 +35,10 @@ domain!(Delegating fn holds_over(&self, plan: &u8, region: &Region) -> bool {
 fn it_costs_one_solver_call() {
     let calls = AtomicUsize::new(0);
     let solve = |(): &()| Some(calls.fetch_add(1, Relaxed) as u8);
-    assert_mentions(refusal(Builder::new(&Unproven, solve).approximator(Sss::default()).threads(1)), &["holds_over"]);
+    assert_mentions(
+        refusal(Builder::new(&Unproven, solve).approximator(Sss::default()).threads(1)),
+        &["holds_over", "clearance"],
+    );
     assert_eq!(calls.into_inner(), 1);
 }
 

@@ -50,7 +50,16 @@ fn the_seed_picks_the_points_and_a_larger_budget_extends_them() {
     let domain = toys::depots(40);
     let samples = |seed, calls| {
         let builder = domain.builder().approximator(planlib::approx::Sss::default());
-        builder.seed(seed).solver_calls(calls).build().unwrap().report.samples
+        builder
+            .seed(seed)
+            .solver_calls(calls)
+            .build()
+            .unwrap()
+            .report
+            .samples
+            .into_iter()
+            .map(|it| it.point)
+            .collect::<Vec<_>>()
     };
     assert_ne!(samples(1, 10), samples(2, 10));
     assert_eq!(samples(1, 10), samples(1, 50)[..10]);

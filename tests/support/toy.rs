@@ -2,6 +2,7 @@
 
 use planlib::{Axis, Builder, Domain, Point, Region, Space, WorldId};
 use serde::{Serialize, de::DeserializeOwned};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub trait Plan: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {}
 impl<P: Clone + Serialize + DeserializeOwned + Send + Sync + 'static> Plan for P {}
@@ -17,6 +18,10 @@ pub struct Toy<P> {
     pub normalize: fn(P) -> P,
     pub repair: fn(&[f64]) -> Option<P>,
     pub landmarks: Vec<Vec<f64>>,
+    pub slopes: Vec<f64>,
+    /// Of `cost`, `holds_over` and `clearance`, as a build makes them.
+    pub calls: AtomicU64,
+    clearance: Box<Cost<P>>,
     cost: Box<Cost<P>>,
     holds_over: Box<Proof<P>>,
 }
@@ -35,6 +40,9 @@ impl<P: Plan> Toy<P> {
             normalize: |plan| plan,
             repair: |_| None,
             landmarks: Vec::new(),
+            slopes: Vec::new(),
+            calls: 0.into(),
+            clearance: Box::new(|_, _| None),
             cost: Box::new(cost),
             holds_over: Box::new(|_, _| false),
         }
@@ -42,6 +50,15 @@ impl<P: Plan> Toy<P> {
 
     pub fn holding(self, holds_over: impl Fn(&P, &Region) -> bool + Sync + 'static) -> Self {
         Self { holds_over: Box::new(holds_over), ..self }
+    }
+
+    pub fn clearing(self, slopes: &[f64], clearance: impl Fn(&P, &[f64]) -> f64 + Sync + 'static) -> Self {
+        Self { slopes: slopes.into(), clearance: Box::new(move |plan, at| Some(clearance(plan, at))), ..self }
+    }
+
+    /// The calls since this was last asked.
+    pub fn take_calls(&self) -> u64 {
+        self.calls.swap(0, Relaxed)
     }
 
     pub fn cost_at(&self, plan: &P, point: &[f64]) -> Option<f64> {
@@ -80,10 +97,21 @@ impl<P: Plan> Domain for Toy<P> {
     }
 
     fn cost(&self, plan: &P, point: &Point) -> Option<f64> {
+        self.calls.fetch_add(1, Relaxed);
         self.cost_at(plan, point)
     }
 
+    fn clearance(&self, plan: &P, point: &Point) -> Option<f64> {
+        self.calls.fetch_add(1, Relaxed);
+        (self.clearance)(plan, point)
+    }
+
+    fn clearance_slopes(&self) -> Vec<f64> {
+        self.slopes.clone()
+    }
+
     fn holds_over(&self, plan: &P, region: &Region) -> bool {
+        self.calls.fetch_add(1, Relaxed);
         (self.holds_over)(plan, region)
     }
 

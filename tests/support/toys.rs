@@ -46,3 +46,14 @@ pub fn stay(at: &planlib::Point) -> Option<Vec<f64>> {
 pub fn unit_cube(axes: usize) -> impl Iterator<Item = Axis> {
     (0..axes).map(|axis| Axis::real(format!("x{axis}"), 0.0..=1.0, 1000))
 }
+
+/// How far a lane, which runs along x at a height of its number in tenths, is from a disc at the point.
+pub fn lane_clearance(&lane: &u8, disc: &[f64]) -> f64 {
+    (disc[1] - f64::from(lane) / 10.0).hypot((disc[0] - 0.5).abs().max(0.2) - 0.2) - 0.23
+}
+
+/// Eleven lanes, the dearer the farther from the middle, which a disc may block. It has no proofs.
+pub fn lanes(margin: f64) -> Toy<u8> {
+    let axes = ["x", "y"].map(|name| Axis::real(name, 0.0..=1.0, 512).with_margin(margin));
+    Toy::new(axes, 0..=10, |lane, at| (lane_clearance(lane, at) > 0.0).then(|| 10.0 + (f64::from(*lane) - 5.1).abs()))
+}

@@ -25,6 +25,8 @@ pub(super) enum Fact {
     Clearance(PlanId, Diamond),
     /// `holds_over` said yes.
     Holds(PlanId, Box<Region>),
+    /// Whether a proof covers the whole space.
+    Everywhere(PlanId, bool),
     /// `cost` said no, and that is kept even if the cache is full.
     Fails(PlanId, Point),
 }
@@ -46,6 +48,7 @@ struct Record {
     least_cost: f64,
     greatest_cost: f64,
     diamonds: Diamonds,
+    holds_everywhere: Option<bool>,
     /// The two corners of each region that `holds_over` accepted, end to end.
     accepted: Vec<f64>,
     failures: Vec<Point>,
@@ -101,6 +104,7 @@ impl Memory {
             Fact::Holds(plan, region) => {
                 self.records[plan.index()].accepted.extend(region.min.iter().chain(&region.max))
             }
+            Fact::Everywhere(plan, holds) => self.records[plan.index()].holds_everywhere = Some(holds),
             Fact::Fails(plan, point) => self.records[plan.index()].failures.push(point),
         }
     }
@@ -124,6 +128,20 @@ impl Memory {
 
     pub(super) fn fixed_cost(&self, plan: PlanId) -> Option<f64> {
         (!self.costs_vary && self.repeats >= REPEATS_OF_FIXED_COSTS).then(|| self.records[plan.index()].least_cost)
+    }
+
+    pub(super) fn holds_everywhere(&self, plan: PlanId) -> Option<bool> {
+        self.records[plan.index()].holds_everywhere
+    }
+
+    /// Visits each cached point that has a feasible plan, with the cheapest such plan, in no fixed order.
+    pub(super) fn for_each_success(&self, visit: &mut dyn FnMut(&[f64], PlanId)) {
+        for (key, costs) in &self.cache {
+            let cheapest = costs.iter().filter(|it| it.1.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1));
+            cheapest
+                .into_iter()
+                .for_each(|&(plan, _)| visit(&Point::from_iter(key.iter().copied().map(f64::from_bits)), plan));
+        }
     }
 
     pub(super) fn diamonds(&self, plan: PlanId) -> &Diamonds {

@@ -42,27 +42,27 @@ impl Default for Allowance {
 
 struct Stage {
     allowance: Allowance,
-    began: Instant,
     cancelled: Option<Instant>,
-    calls_before: u64,
-    calls: u64,
-    /// The share of the stage's calls and time that is released so far.
-    released: f64,
+    /// The count of searches at which the stage's calls end.
+    limit: u64,
+    /// When a share of what was left was last released, and that share.
+    released: (Instant, f64),
 }
 
 impl Stage {
     fn new(allowance: Allowance, calls_before: u64, calls_left: u64) -> Self {
-        let calls = part(calls_left, allowance.share);
-        Self { allowance, began: Instant::now(), cancelled: None, calls_before, calls, released: 1.0 }
+        let limit = calls_before + part(calls_left, allowance.share);
+        Self { allowance, cancelled: None, limit, released: (Instant::now(), 1.0) }
     }
 
     fn time_left(&mut self) -> Option<Duration> {
         if self.allowance.cancellation.is_cancelled() {
             self.cancelled.get_or_insert_with(Instant::now);
         }
-        let by_deadline = self.allowance.deadline.map(|end| (self.began, end.saturating_duration_since(self.began)));
-        let spans = by_deadline.into_iter().chain(self.cancelled.map(|at| (at, self.allowance.grace)));
-        spans.map(|(from, span)| span.mul_f64(self.released).saturating_sub(from.elapsed())).min()
+        let (since, share) = self.released;
+        let after_cancel = self.cancelled.map(|at| (at.max(since), at + self.allowance.grace));
+        let spans = self.allowance.deadline.map(|end| (since, end)).into_iter().chain(after_cancel);
+        spans.map(|(from, end)| end.saturating_duration_since(from).mul_f64(share).saturating_sub(from.elapsed())).min()
     }
 }
 
@@ -138,11 +138,11 @@ impl Meter {
         self.stage().allowance.deadline = deadline;
     }
 
-    /// Lets search go on until this share of the stage's calls, or of its time, is gone.
+    /// Lets search go on until this share of the calls, or of the time, that the stage has left is gone.
     pub(crate) fn release(&self, share: f64) {
         let mut stage = self.stage();
-        stage.released = share;
-        self.limit.store(stage.calls_before + part(stage.calls, share), Relaxed);
+        stage.released = (Instant::now(), share);
+        self.limit.store(self.searched() + part(stage.limit.saturating_sub(self.searched()), share), Relaxed);
         self.refused.store(false, Relaxed);
     }
 
@@ -156,11 +156,6 @@ impl Meter {
 
     pub(crate) fn is_late(&self) -> bool {
         self.stage().time_left() == Some(Duration::ZERO)
-    }
-
-    /// Whether the stage has a deadline, or was cancelled.
-    pub(crate) fn is_timed(&self) -> bool {
-        self.stage().time_left().is_some()
     }
 
     pub(crate) fn has_refused(&self) -> bool {

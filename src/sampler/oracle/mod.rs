@@ -13,11 +13,14 @@ use std::sync::{
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use super::{ProofError, Threads, random::seed_for};
-use crate::{PlanId, Point, Region, Space};
+use super::{
+    ProofError, Threads,
+    random::{centre, seed_for},
+};
+use crate::{PlanId, Region, Space};
 use diamonds::{Diamond, Slopes};
 use memory::{CACHE_BYTES, Costs, Fact, Memory};
-pub(crate) use meter::{Allowance, FIRST_PLAN_CHECKS, Meter};
+pub(crate) use meter::{Allowance, FIRST_PLAN_CHECKS, Meter, USUAL_CALLS};
 
 /// Where costs seem fixed, one estimate in this many still asks `cost`, in case they are not.
 const DOUBTED_ESTIMATES: u64 = 16;
@@ -106,7 +109,7 @@ impl Oracle {
                     let failed = costs.iter().filter(|(_, cost)| cost.is_infinite());
                     failed.for_each(|&(plan, _)| memory.learn(Fact::Fails(plan, point.clone()), None));
                 }
-                Fact::Clearance(..) if is_broken => {}
+                Fact::Clearance(..) | Fact::Everywhere(..) if is_broken => {}
                 fact => memory.learn(fact, self.slopes.as_ref()),
             }
         }
@@ -127,6 +130,23 @@ impl Oracle {
         let mut cost = [0.0];
         self.memory().recall(&[plan], point, &mut cost);
         Some(cost[0]).filter(|cost| !cost.is_nan())
+    }
+
+    pub(super) fn known_costs(&self, plans: &[PlanId], point: &[f64], costs: &mut [f64]) {
+        self.memory().recall(plans, point, costs);
+    }
+
+    /// Visits the points where `cost` has found some plan feasible, each with the cheapest, in no fixed order.
+    pub(crate) fn for_each_success(&self, visit: &mut dyn FnMut(&[f64], PlanId)) {
+        self.memory().for_each_success(visit);
+    }
+
+    pub(super) fn holds_everywhere(&self, plan: PlanId) -> Option<bool> {
+        self.memory().holds_everywhere(plan)
+    }
+
+    pub(super) fn note_everywhere(&self, plan: PlanId, holds: bool) {
+        self.note(Fact::Everywhere(plan, holds));
     }
 
     pub(super) fn fixed_cost(&self, plan: PlanId) -> Option<f64> {
@@ -183,24 +203,21 @@ impl Oracle {
         Proof::by_sign(self.slopes.as_ref().and_then(around))
     }
 
-    /// What the clearances say of a region, with a new one at its centre if need be.
-    pub(super) fn prove_by_clearance(&self, source: &dyn Source, plan: PlanId, region: &Region) -> Proof {
-        let Some(slopes) = &self.slopes else { return Proof::Unknown };
+    /// What the clearances say of a region, and the one at its centre if that had to be measured.
+    pub(super) fn prove_by_clearance(
+        &self,
+        source: &dyn Source,
+        plan: PlanId,
+        region: &Region,
+    ) -> (Proof, Option<f64>) {
+        let Some(slopes) = &self.slopes else { return (Proof::Unknown, None) };
         match self.recall_proof(plan, region) {
             Proof::Unknown => {
-                let centre: Point = self
-                    .space
-                    .axes()
-                    .iter()
-                    .zip(region.min.iter().zip(&region.max))
-                    .map(|(axis, (min, max))| {
-                        let middle = min.midpoint(*max).clamp(*axis.range().start(), *axis.range().end());
-                        if axis.value_count().is_some() { middle.floor() } else { middle }
-                    })
-                    .collect();
-                Proof::by_sign(self.clearance(source, plan, &centre).filter(|&it| slopes.settles(&centre, it, region)))
+                let centre = centre(&self.space, region);
+                let clearance = self.clearance(source, plan, &centre);
+                (Proof::by_sign(clearance.filter(|&it| slopes.settles(&centre, it, region))), clearance)
             }
-            settled => settled,
+            settled => (settled, None),
         }
     }
 

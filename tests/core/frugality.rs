@@ -1,0 +1,99 @@
+//! How many calls a build makes of its domain, and the cap on them.
+
+use planlib::{Axis, BuildError, CompileEnd, Miss, approx::Sss};
+
+use crate::support::{
+    random,
+    toy::{Plan, Toy},
+    toys::{depots, lane_clearance, lanes, unit_cube},
+};
+
+/// Thirty cones on three real axes.
+fn cones() -> Toy<usize> {
+    let cost = |&plan: &usize, at: &[f64]| {
+        let squares = at.iter().enumerate().map(|(axis, at)| (at - random::noise(plan, &[axis as f64])).powi(2));
+        Some(1.0 + squares.sum::<f64>().sqrt())
+    };
+    Toy::new(unit_cube(3), 0..30, cost).holding(|_, _| true)
+}
+
+/// Against the best of all plans, where a miss loses the whole cost. An infeasible answer panics.
+fn loss<P: Plan>(domain: &Toy<P>, library: &planlib::PlanLibrary<P>) -> f64 {
+    let (mut rng, mut lost, mut total) = (random::rng(1), 0.0, 0.0);
+    for at in (0..3000).map(|_| random::point(&domain.space, &mut rng)) {
+        let answered = library.lookup(&at).ok().map(|plan| domain.cost_at(plan, &at).expect("an answer is feasible"));
+        let least = domain.cheapest(&domain.plans, &at).map_or(0.0, |(_, cost)| cost);
+        (lost, total) = (lost + answered.map_or(least, |cost| cost - least), total + least);
+    }
+    lost / total
+}
+
+#[track_caller]
+fn assert_capped<P: Plan>(domain: &Toy<P>) {
+    for cap in [10, 700, 3000, 20_000] {
+        let blobs = [1, 2, 5].map(|threads| {
+            let builder = domain.builder().solver_calls(40).audit(5).max_regions(2000).threads(threads);
+            let built = builder.cost_calls(cap).build();
+            assert!(domain.take_calls() <= cap);
+            built.map(|built| (loss(domain, &built.library), built.library.to_bytes().unwrap())).map_err(|error| {
+                error.journal().map(std::fs::remove_file);
+                assert!(cap < 20_000 && error.to_string().contains("cost_calls"), "{cap}: {error}");
+                assert!(!matches!(error.reason(), BuildError::Proof(_)));
+            })
+        });
+        assert!(blobs[0] == blobs[1] && blobs[0] == blobs[2], "{cap}");
+    }
+}
+
+#[test]
+fn the_cap_is_never_passed_and_the_threads_change_nothing() {
+    assert_capped(&cones());
+    assert_capped(&depots(50));
+    assert_capped(&lanes(0.0).clearing(&[1.0, 1.0], lane_clearance));
+    assert_capped(&crate::support::toys::proven_parcels(Axis::real("cm", 0.0..=90.0, 900)));
+}
+
+#[test]
+fn a_higher_cap_loses_less() {
+    let domain = lanes(0.0).clearing(&[1.0, 1.0], lane_clearance);
+    let losses = [1500, 6000, 100_000].map(|cap| {
+        let built = domain.builder().solver_calls(40).cost_calls(cap).build().unwrap();
+        assert_eq!(built.report.compile_end == CompileEnd::CallLimit, cap < 100_000);
+        loss(&domain, &built.library)
+    });
+    assert!(losses.is_sorted_by(|fewer, more| fewer > more), "{losses:?}");
+}
+
+#[test]
+fn surrogates_make_regions_for_fewer_calls_than_one_look_at_each() {
+    let domain = cones();
+    let built = domain.builder().approximator(Sss::default()).solver_calls(300).max_regions(8000).cost_calls(30_000);
+    let built = built.build().unwrap();
+    let (regions, loss) = (built.report.regions, loss(&domain, &built.library));
+    // A grid of 8,000 cells, each with the plan that is best at its centre, is the yardstick.
+    let mut rng = random::rng(1);
+    let (mut lost, mut total) = (0.0, 0.0);
+    for at in (0..3000).map(|_| random::point(&domain.space, &mut rng)) {
+        let centre: Vec<f64> = at.iter().map(|value| ((value * 20.0).floor() + 0.5) / 20.0).collect();
+        let least = domain.cheapest(&domain.plans, &at).unwrap().1;
+        (lost, total) = (lost + domain.cost_at(&domain.solve(&centre).unwrap(), &at).unwrap() - least, total + least);
+    }
+    assert!(regions > 4000 && loss < lost / total, "{regions} regions lose {loss}, and the grid {}", lost / total);
+}
+
+#[test]
+fn a_region_says_that_no_plan_is_known_only_if_no_call_found_one_there() {
+    use std::sync::{Arc, Mutex};
+    let seen = Arc::new(Mutex::new(Vec::new()));
+    let record = Arc::clone(&seen);
+    let domain = Toy::new(unit_cube(2), 0..12, move |&plan: &usize, at| {
+        let is_feasible = (at[0] - random::noise(plan, &[0.0])).hypot(at[1] - random::noise(plan, &[1.0])) < 0.1;
+        record.lock().unwrap().extend(is_feasible.then(|| (plan, at.to_vec())));
+        is_feasible.then_some(1.0)
+    });
+    let library = domain.builder().max_regions(300).checked_at_run_time().build().unwrap().library;
+    let seen = std::mem::take(&mut *seen.lock().unwrap());
+    let known = seen.iter().filter(|(plan, _)| library.plans().contains(plan));
+    assert!(known.clone().count() > 300);
+    assert!(known.into_iter().all(|(_, at)| library.lookup(at.as_slice()) == Err(Miss::NotShownFeasible)));
+}
