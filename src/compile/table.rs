@@ -313,9 +313,8 @@ impl<'a> Table<'a> {
             while !has_answer && undecided < allowed + extra && alike < 2 + extra && !waiting.is_empty() {
                 let index = waiting.remove(0);
                 let clearance = self.try_proof(index);
-                let Column { candidate, entries, fails, .. } = &mut self.columns[index];
-                (has_answer, alike, last) = (candidate.holds, if clearance == last { alike + 1 } else { 0 }, clearance);
-                undecided += usize::from(!*fails);
+                let Column { candidate, entries, .. } = &mut self.columns[index];
+                (has_answer, alike, last) = (candidate.holds, if clearance.is_some() && clearance == last { alike + 1 } else { 0 }, clearance);
                 let Some(clearance) = clearance.filter(|_| !has_answer) else { continue };
                 candidate.room = clearance as f32;
                 for (row, entry) in entries.iter_mut().enumerate().filter(|(_, entry)| !entry.is_real) {
@@ -324,6 +323,7 @@ impl<'a> Table<'a> {
                         entry.cost = f64::INFINITY;
                     }
                 }
+                undecided += usize::from(entries.iter().any(|entry| entry.cost < f64::INFINITY));
             }
             if phase == 0 {
                 // Only what is cheaper than a plan that holds can be of use.
