@@ -52,7 +52,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     let bytes = fs::read(&file)?;
     file.close()?;
     let started = Instant::now();
-    let library = PlanLibrary::<Tour>::from_bytes(&bytes, tsp.world(), &tsp.space().names())?;
+    let library = PlanLibrary::<Tour>::load(&bytes, tsp.world(), &tsp.space())?;
     writeln!(out, "Saved {} bytes, and loaded them in {:.2?}.\n", bytes.len(), started.elapsed())?;
 
     // To judge it: solve other stops afresh, and give each the shortest of all those tours and the library's.

@@ -58,8 +58,7 @@ fn run() -> Outcome {
     let old = solver.solve(&elevators.old_starts(), &Call::default())?.ok_or("the problem as given has no plan")?;
 
     // Online: look a schedule up, and turn it into actions.
-    let library =
-        PlanLibrary::<Schedule>::from_bytes(&built.library.to_bytes()?, elevators.world(), &elevators.space().names())?;
+    let library = PlanLibrary::<Schedule>::load(&built.library.to_bytes()?, elevators.world(), &elevators.space())?;
     let mirrored = elevators.old_starts().floors().iter().map(|floor| (floors - 1) as u8 - floor).collect::<Vec<_>>();
     let starts = Starts::new(&mirrored);
     match library.lookup(&starts) {
