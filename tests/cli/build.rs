@@ -83,8 +83,11 @@ fn schedules() {
     let builder = Builder::new(&elevators, |it| elevators.solve(it));
     let flags = "elevators lifts.pddl --vary p1,p0=1..2";
     assert_same(&shell, flags, builder, &[1.0, 2.0], |schedule| json!({ "steps": schedule.steps() }));
+    // The built-in solver's answers do not stand in for the planner's.
+    let journalled = "build elevators lifts.pddl --calls 4 --approximator sss --journal calls -o out.plans";
+    shell.text(journalled);
     #[cfg(unix)]
-    shell.refuses("build elevators lifts.pddl --fast-downward ./missing.py -o out.plans", 1, &["missing.py"]);
+    shell.refuses(&format!("{journalled} --fast-downward ./missing.py"), 1, &["missing.py"]);
 }
 
 #[test]

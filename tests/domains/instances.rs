@@ -76,6 +76,12 @@ fn a_header_sets_the_order_however_it_is_written() {
         "x,y\n# y,x\n1700,30",
         "y (m),x (m)\n30,1700",
         "Y[m];X[m]\n30;1700",
+        "y_m,x_m\n30,1700",
+        "# y_m x_m\n30 1700",
+        "# y / m, x / m\n30,1700",
+        "y in m/s;x in m/s\n30;1700",
+        "# pos_x,pos_y\n1700,30",
+        "| y | x |\n|---|--:|\n| 30 | 1700 |",
         "x (old),y,x\n1,30,1700",
     ] {
         assert_points(&plane(), text, &[[1700.0, 30.0]]);
@@ -114,8 +120,17 @@ fn a_file_shows_its_own_decimal_mark() {
     }
     assert_points(&plane(), "100;1.000\n0.5;2\n", &[[100.0, 1.0], [0.5, 2.0]]);
     assert_points(&plane(), "100;1.000\n0,5;2\n", &[[100.0, 1000.0], [0.5, 2.0]]);
+    assert_points(&plane(), "100→1.000\n0,5→2\n", &[[100.0, 1000.0], [0.5, 2.0]]);
+    assert_points(&plane(), "x,y\n100,1.000\n\"0,5\",2\n", &[[100.0, 1000.0], [0.5, 2.0]]);
     assert_points(&plane(), "100→1.000\n100 1.000", &[[100.0, 1.0]; 2]);
     assert_points(&Space::new([Axis::real("x", 0.0..=9.0, 8)]), "x\n1,5", &[[1.5]]);
+}
+
+#[test]
+fn a_decimal_comma_that_arrives_too_late_is_an_error() {
+    let rows = read_bytes(&plane(), "100\t1.000\n".as_bytes().chain("0,5\t2\n".as_bytes()));
+    let fault = "line 2: this line has a decimal comma, but \"1.000\" above was read with a decimal point";
+    assert_eq!(rows, [Ok((1, vec![100.0, 1.0])), Err(fault.into())]);
 }
 
 #[test]
@@ -129,7 +144,10 @@ fn what_is_ambiguous_or_missing_is_refused_with_its_cause() {
         ("x→y→z\n→30→5", "line 2: expected a number for \"x\", found \"\""),
         ("x,y\nn/a,n/a", "line 2: expected a number"),
         ("x,y,note\n1,?,swap x and y", "line 2: expected a number"),
-        ("y_m,x_m\n30,1700", "line 2: the header has no column for \"x\""),
+        ("# pos_y,pos_x\n30,1700", "line 2: a comment seems to give the columns in another order"),
+        ("# Y pos→X pos\n30→1700", "line 2: a comment seems to give the columns in another order"),
+        ("Y pos→X pos→n\n30→1700→5", "line 2: the header has no column for \"x\""),
+        ("y_old,x_old\n30,1700", "line 2: the header has no column for \"x\""),
         ("x (m),y,x (ft)\n1,2,3", "line 2: the header has two columns for \"x\""),
         ("Van 7,1700,30", "line 1: expected a number"),
         ("1700,30,ring", "other columns need a header"),

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum};
 use planlib::{
-    Approximator, Builder, Built, Cancellation, Domain, PlanLibrary, PlanMap, Point, Report, Space, approx,
+    Approximator, BuildError, Builder, Built, Cancellation, Domain, PlanLibrary, PlanMap, Point, Report, Space, approx,
     domains::Instances,
 };
 use serde_json::{Value, json};
@@ -85,8 +85,13 @@ enum Method {
 
 /// A library cut short by Ctrl-C does not replace a finished one.
 #[derive(Debug, thiserror::Error)]
-#[error("interrupted; {}", .0.as_ref().map_or("nothing was written".into(), |path| format!("the best library so far is in {}", path.display())))]
-pub struct Interrupted(Option<PathBuf>);
+pub enum Interrupted {
+    #[error("interrupted; the best library so far is in {}", .0.display())]
+    Partial(PathBuf),
+    /// The error names the file that holds the solver's work, if there is one.
+    #[error("interrupted, and no library was written: {0}")]
+    Early(BuildError),
+}
 
 impl Settings {
     pub fn build<D: Domain>(&self, domain: &D, builder: Builder<'_, D>, inputs: &[PathBuf], json: bool) -> Result<()> {
@@ -95,11 +100,11 @@ impl Settings {
         let cancellation = cancel_on_signal()?;
         let built = builder.cancellation(cancellation.clone()).on_progress(progress_bar()).build();
         if cancellation.is_cancelled() {
-            let Ok(Built { library, .. }) = built else { return Err(Interrupted(None).into()) };
+            let Built { library, .. } = built.map_err(Interrupted::Early)?;
             let mut partial = self.output.clone();
             partial.as_mut_os_string().push(".partial");
             files::replace(&partial, &library.to_bytes()?)?;
-            return Err(Interrupted(Some(partial)).into());
+            return Err(Interrupted::Partial(partial).into());
         }
         let Built { library, report } = built?;
         files::replace(&self.output, &library.to_bytes()?)?;

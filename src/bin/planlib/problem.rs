@@ -126,7 +126,8 @@ impl ElevatorsFlags {
             elevators =
                 elevators.with_varied(self.vary.into_iter().map(|(name, floors)| (name, floors.unwrap_or(0..=top))))?;
         }
-        let builder = Builder::new(&elevators, |starts| elevators.solve(starts));
+        // Without a name, its answers in a journal would pass for Fast Downward's.
+        let builder = Builder::new(&elevators, |starts| elevators.solve(starts)).solver_name("planlib's own");
         #[cfg(unix)]
         let builder = self.fast_downward.map_or(builder, |driver| {
             use planlib::domains::elevators::{FastDownward, Search};

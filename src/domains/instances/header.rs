@@ -18,13 +18,16 @@ pub(super) struct Header {
     pub places: Vec<usize>,
     pub width: usize,
     pub is_comment: bool,
+    /// It only hints at the axes, and not in their order. Neither that nor their own order is safe to read by.
+    pub is_guess: bool,
 }
 
 impl Header {
     /// The header that this text is under the first separator that makes it one.
     pub fn find(text: &str, columns: &[Column<'_>], splitter: &mut Splitter) -> Option<(Separator, Self)> {
         // Or else a remark on x and y in one cell would be a header.
-        let fits = |&it: &Separator| it.may_part(text) && (it != Separator::Space || !text.contains([',', ';']));
+        let fits =
+            |&it: &Separator| it.may_part(text) && (it != Separator::Space || !text.trim().contains([',', ';', '\t']));
         Separator::ALL.into_iter().filter(fits).find_map(|separator| {
             let header = Self::of(&splitter.split(text, separator), columns).ok()?;
             // The cells of a single column may hold spaces and commas.
@@ -39,7 +42,8 @@ impl Header {
         let mut places = Vec::new();
         for axis in columns.iter().map(|column| column.axis.name()) {
             // The closest spelling wins.
-            let spellings: [fn(&str) -> String; 3] = [str::to_owned, folded, |name| folded(without_unit(name))];
+            let spellings: [fn(&str) -> String; 4] =
+                [str::to_owned, folded, |name| folded(name.trim_start_matches('#')), |name| folded(without_unit(name))];
             let found = spellings.iter().enumerate().find_map(|(rank, spell)| {
                 let wanted = if rank == 0 { axis.into() } else { folded(axis) };
                 let found = Vec::from_iter((0..names.len()).filter(|&place| spell(names[place]) == wanted));
@@ -51,7 +55,26 @@ impl Header {
                 _ => return Err(format!("the header has no column for {}", quoted(axis))),
             }
         }
-        Ok(Self { places, width: names.len(), is_comment: false })
+        Ok(Self { places, width: names.len(), is_comment: false, is_guess: false })
+    }
+
+    /// A comment such as `# pos_y,pos_x`, with one short name for each axis, in another order than theirs.
+    pub fn guess(text: &str, columns: &[Column<'_>], splitter: &mut Splitter) -> Option<Self> {
+        let row = splitter.split(text, Separator::ALL.into_iter().find(|it| it.may_part(text))?);
+        let names = Vec::from_iter(row.cells.iter().map(|cell| folded(without_unit(cell))));
+        let place_of = |column: &Column<'_>| {
+            let axis = folded(column.axis.name());
+            let mut places = (0..names.len()).filter(|&place| speaks_of(&names[place], &axis));
+            places.next().filter(|_| places.next().is_none())
+        };
+        let places: Vec<_> = columns.iter().map(place_of).collect::<Option<_>>()?;
+        let are_names = names.len() == columns.len() && names.iter().all(|name| name.split(' ').count() <= 2);
+        (are_names && !places.is_sorted()).then_some(Self {
+            places,
+            width: names.len(),
+            is_comment: true,
+            is_guess: true,
+        })
     }
 
     /// The fewest cells that hold every axis.
@@ -70,18 +93,25 @@ impl Header {
 
 /// Whether a row that is no header was meant as one: it speaks of an axis, and holds no value.
 pub(super) fn is_attempted(row: &Row<'_>, columns: &[Column<'_>]) -> bool {
-    let speaks_of = |cell: &str, axis: &str| {
-        cell == axis || cell.split(|it: char| !it.is_alphanumeric()).any(|word| word == axis)
-            // As "longitude" does of "lon".
-            || axis.len() > 2 && cell.starts_with(axis)
-    };
     let pairs = || row.cells.iter().flat_map(|cell| columns.iter().map(move |column| (cell, column)));
     pairs().any(|(cell, column)| speaks_of(&folded(cell), &folded(column.axis.name())))
         && pairs().all(|(cell, column)| column.read(cell, row.separator).is_none())
 }
 
-/// `x` from `x (m)`, `x[m]` or `#x`.
+fn speaks_of(cell: &str, axis: &str) -> bool {
+    cell == axis || cell.split(|it: char| !it.is_alphanumeric()).any(|word| word == axis)
+        // As "longitude" does of "lon".
+        || axis.len() > 2 && cell.starts_with(axis)
+}
+
+/// `x` from `x (m)`, `x[m]`, `x_m`, `x / m`, `x in m` or `#x`.
 fn without_unit(name: &str) -> &str {
-    let unit = name.rfind(['(', '[']).filter(|&start| inside_brackets(name[start..].trim_end()).is_some());
-    name[..unit.unwrap_or(name.len())].trim_start_matches('#')
+    let bracketed = name.rfind(['(', '[']).filter(|&start| inside_brackets(name[start..].trim_end()).is_some());
+    let before = |unit: &&str| {
+        let rest = name.strip_suffix(unit)?.strip_suffix(['_', '/', ' '])?.trim_end_matches(['/', ' ']);
+        Some(rest.strip_suffix(" in").unwrap_or(rest))
+    };
+    // The shortest, so that `m/s` is not taken for `s`.
+    let bare = || UNITS.iter().filter_map(before).min_by_key(|rest| rest.len());
+    bracketed.map(|start| &name[..start]).or_else(bare).unwrap_or(name).trim_start_matches('#')
 }

@@ -39,6 +39,8 @@ pub(super) struct Table<'a> {
     commented: Vec<Header>,
     marks: Marks,
     has_sought_marks: bool,
+    /// The first cell that was taken to have a decimal point for want of any sign.
+    assumed: Option<String>,
     title_lines: usize,
     /// The instances since the header or the start, and each axis's sum over them.
     instances: usize,
@@ -57,6 +59,7 @@ impl<'a> Table<'a> {
             commented: Vec::new(),
             marks: Marks::default(),
             has_sought_marks: false,
+            assumed: None,
             title_lines: 0,
             instances: 0,
             sums: columns.iter().map(|_| 0.0).collect(),
@@ -133,6 +136,9 @@ impl<'a> Table<'a> {
             Some(header) if row.filled() > header.width || row.cells.len() < header.least_width() => {
                 Err(format!("the header has {} fields, and this line has {}", header.width, row.cells.len()))
             }
+            Some(header) if header.is_guess => {
+                Err("a comment seems to give the columns in another order; name each axis there as it is spelt".into())
+            }
             Some(header) => self.columns.iter().zip(&header.places).map(|(it, &at)| read(it, &row.cells[at])).collect(),
             // Another count of numbers is for the lookup to name as a miss.
             None => (row.cells.iter().take(row.filled().max(self.columns.len())).enumerate())
@@ -161,14 +167,22 @@ impl<'a> Table<'a> {
             }
             numbers.iter().for_each(|&number| self.marks.learn(number));
         }
+        if let Some(cell) = self.assumed.take_if(|_| self.marks.is_comma()) {
+            return Err(format!(
+                "this line has a decimal comma, but {} above was read with a decimal point",
+                quoted(&cell)
+            ));
+        }
         let mut point = Point::new();
         for (place, &number) in numbers.iter().enumerate() {
-            let value = self.marks.value(number, row.separator).or_else(|_| {
+            if self.marks.leave_open(number) {
                 self.seek_marks(ahead);
-                self.marks.value(number, row.separator)
-            });
-            let cell = || &row.cells[self.header_for(row).map_or(place, |header| header.places[place])];
-            let value = value.map_err(|values| Number::ambiguity(cell(), values))?;
+            }
+            let cell = &row.cells[self.header_for(row).map_or(place, |header| header.places[place])];
+            let value = self.marks.value(number, row.separator).map_err(|values| Number::ambiguity(cell, values))?;
+            if self.assumed.is_none() && self.marks.leave_open(number) {
+                self.assumed = Some(cell.to_string());
+            }
             point.push(self.columns.get(place).map_or(value, |column| column.placed(value)));
         }
         self.instances += 1;
@@ -203,8 +217,13 @@ impl<'a> Table<'a> {
         // In a table with tabs, the mark may be the name of a column of row numbers.
         let whole = Some(comment).filter(|it| it.starts_with("#\t"));
         let after_colon = comment.split_once(':').map(|(_, names)| names);
-        for text in [whole, after_colon, Some(comment[1..].trim_start_matches(' '))].into_iter().flatten() {
-            let Some((_, header)) = Header::find(text, &self.columns, &mut self.splitter) else { continue };
+        let texts = [whole, after_colon, Some(comment[1..].trim_start_matches(' '))].into_iter().flatten();
+        let (columns, splitter) = (&self.columns, &mut self.splitter);
+        let mut headers = Vec::from_iter(texts.clone().filter_map(|it| Some(Header::find(it, columns, splitter)?.1)));
+        if headers.is_empty() {
+            headers.extend(texts.filter_map(|text| Header::guess(text, columns, splitter)));
+        }
+        for header in headers {
             // Words may follow the names, as in `# y x in metres`.
             let bare = Some(header.least_width()).filter(|&width| width == self.columns.len());
             for width in bare.into_iter().chain([header.width]) {

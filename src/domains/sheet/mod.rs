@@ -17,8 +17,9 @@ pub(super) fn is_comment(text: &str) -> bool {
     text.trim_start().strip_prefix('#').is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace))
 }
 
-/// A Markdown fence, or the line that tells Excel the separator.
+/// A Markdown fence or table rule, or the line that tells Excel the separator.
 pub(super) fn is_markup(text: &str) -> bool {
     let fence = text.trim().strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphabetic));
-    fence || text.trim_matches('"').strip_prefix("sep=").is_some_and(|separator| separator.len() <= 1)
+    let rule = text.contains("--") && text.contains('|') && text.chars().all(|it| "|-: ".contains(it));
+    fence || rule || text.trim_matches('"').strip_prefix("sep=").is_some_and(|separator| separator.len() <= 1)
 }

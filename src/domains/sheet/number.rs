@@ -63,6 +63,17 @@ impl Marks {
         self.comma |= number.with_point.is_none();
     }
 
+    /// Whether the number reads two ways, and no mark has been shown.
+    pub fn leave_open(self, number: Number) -> bool {
+        !self.point
+            && !self.comma
+            && number.with_point.zip(number.with_comma).is_some_and(|(a, b)| a != b && !a.is_nan())
+    }
+
+    pub fn is_comma(self) -> bool {
+        self.comma && !self.point
+    }
+
     /// The value, or both that it may have.
     pub fn value(self, number: Number, separator: Separator) -> Result<f64, [f64; 2]> {
         match (number.with_point, number.with_comma) {
