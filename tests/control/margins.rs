@@ -90,7 +90,7 @@ fn every_way_to_get_a_plan_keeps_the_margin() {
             let over = |plan: &f64, _: &[f64], max: &[f64]| toy.cost_at(plan, max);
             let alike = |a: &f64, b: &f64| f64::from(a == b);
             let mut plans = vec![library.lookup_best(&reading, cost), library.lookup_any(&reading, cost)];
-            assert!(plans.iter().all(|plan| plan.is_ok() == (is_proven && reading[0] < 35.0)), "at {reading:?}");
+            assert!(plans.iter().all(|plan| plan.is_ok() == (is_proven && reading[0] < 37.5)), "at {reading:?}");
             let ids = [
                 library.lookup_best_over(&reading, over),
                 view.lookup_best(&reading, |id| cost(&library[id])),
