@@ -314,7 +314,8 @@ impl<'a> Table<'a> {
                 let index = waiting.remove(0);
                 let clearance = self.try_proof(index);
                 let Column { candidate, entries, .. } = &mut self.columns[index];
-                (has_answer, alike, last) = (candidate.holds, if clearance.is_some() && clearance == last { alike + 1 } else { 0 }, clearance);
+                (has_answer, alike, last) =
+                    (candidate.holds, if clearance.is_some() && clearance == last { alike + 1 } else { 0 }, clearance);
                 let Some(clearance) = clearance.filter(|_| !has_answer) else { continue };
                 candidate.room = clearance as f32;
                 for (row, entry) in entries.iter_mut().enumerate().filter(|(_, entry)| !entry.is_real) {

@@ -82,6 +82,16 @@ impl Header {
         self.places.iter().max().map_or(0, |last| last + 1)
     }
 
+    /// A row may stop short of the last columns. But white space does not show which cell is empty, so there a short row
+    /// must hold no number beside the axes'.
+    pub fn fits(&self, row: &Row<'_>) -> bool {
+        let is_spare = |place: usize| !self.places.contains(&place) && row.cells[place].parse::<f64>().is_ok();
+        let is_short = row.separator == Separator::Space && row.cells.len() < self.width;
+        row.filled() <= self.width
+            && row.cells.len() >= self.least_width()
+            && !(is_short && (0..row.cells.len()).any(is_spare))
+    }
+
     pub fn has_units_in(&self, row: &Row<'_>) -> bool {
         let is_unit = |cell: &str| {
             UNITS.contains(&cell) || inside_brackets(cell).is_some_and(|unit| unit.parse::<f64>().is_err())

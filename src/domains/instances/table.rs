@@ -133,7 +133,7 @@ impl<'a> Table<'a> {
         let read = |column: &Column<'_>, cell| column.read(cell, row.separator).ok_or_else(|| column.fault(cell));
         match self.header_for(row) {
             _ if row.is_open => Err(String::new()),
-            Some(header) if row.filled() > header.width || row.cells.len() < header.least_width() => {
+            Some(header) if !header.fits(row) => {
                 Err(format!("the header has {} fields, and this line has {}", header.width, row.cells.len()))
             }
             Some(header) if header.is_guess => {
