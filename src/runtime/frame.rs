@@ -27,6 +27,7 @@ impl Frame {
     }
 
     /// The version and the body, if that is whole and undamaged.
+    #[inline]
     pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8]), FrameError> {
         if bytes.iter().zip(&self.magic).any(|(byte, magic)| byte != magic) {
             return Err(FrameError::OtherMagic);
@@ -34,7 +35,8 @@ impl Frame {
         let cut_short = |expected| FrameError::CutShort { expected, found: bytes.len() };
         let (header, body) = bytes.split_first_chunk::<HEADER_BYTES>().ok_or(cut_short(HEADER_BYTES))?;
         let fields = header[MAGIC_BYTES..].as_chunks().0;
-        let [version, len, checksum] = [0, 1, 2].map(|field| u32::from_le_bytes(fields[field]));
+        let field = |index: usize| u32::from_le_bytes(fields[index]);
+        let (version, len, checksum) = (field(0), field(1), field(2));
         match version {
             0 => Err(FrameError::Corrupt("its format version is 0")),
             found if found > self.version => Err(FrameError::NewerFormat { found }),
@@ -49,9 +51,40 @@ impl Frame {
 #[cfg(not(target_os = "none"))]
 pub(super) use crc32fast::hash as crc32;
 
-/// crc32fast's tables would take 16 KiB of a microcontroller's flash, and this one takes 1 KiB.
 #[cfg(target_os = "none")]
-pub(super) fn crc32(bytes: &[u8]) -> u32 {
-    static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
-    CRC.checksum(bytes)
+pub(super) use small_crc32 as crc32;
+
+/// The same checksum, four bits at a time. The crates' tables take 1 to 16 KiB of a microcontroller's flash, and this
+/// one takes 64 bytes.
+#[cfg(any(target_os = "none", test))]
+pub(super) fn small_crc32(bytes: &[u8]) -> u32 {
+    static TABLE: [u32; 16] = {
+        let (mut table, mut bit) = ([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0);
+        while bit < 4 * table.len() {
+            table[bit / 4] = (table[bit / 4] >> 1) ^ ((table[bit / 4] & 1) * 0xEDB8_8320);
+            bit += 1;
+        }
+        table
+    };
+    #[inline(always)]
+    fn next_byte(crc: u32) -> u32 {
+        let crc = TABLE[crc as usize % 16] ^ crc >> 4;
+        TABLE[crc as usize % 16] ^ crc >> 4
+    }
+    let ((words, rest), mut crc) = (bytes.as_chunks(), u32::MAX);
+    for &word in words {
+        crc = next_byte(next_byte(next_byte(next_byte(crc ^ u32::from_le_bytes(word)))));
+    }
+    !rest.iter().fold(crc, |crc, &byte| next_byte(crc ^ u32::from(byte)))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn both_checksums_agree() {
+        let bytes: Vec<u8> = (0..600u32).map(|n| (n * n / 7) as u8).collect();
+        for len in 0..bytes.len() {
+            assert_eq!(super::small_crc32(&bytes[..len]), crc32fast::hash(&bytes[..len]));
+        }
+    }
 }

@@ -32,14 +32,17 @@ impl WorldId {
     }
 
     /// An id from an earlier [`digest`](Self::digest), for a controller that does not carry the world's data.
-    pub fn from_digest(name: &str, digest: u128) -> Self {
-        let len = (0..=LABEL_BYTES).rfind(|&len| name.is_char_boundary(len)).unwrap_or(0);
-        let mut label = [0; LABEL_BYTES];
-        label[..len].copy_from_slice(&name.as_bytes()[..len]);
+    pub const fn from_digest(name: &str, digest: u128) -> Self {
+        let (mut label, mut len) = ([0; LABEL_BYTES], LABEL_BYTES);
+        while !name.is_char_boundary(len) {
+            len -= 1;
+        }
+        label.split_at_mut(len).0.copy_from_slice(name.as_bytes().split_at(len).0);
         Self { digest, label, label_len: len as u8 }
     }
 
     /// The hash of the name and the value. Ids are equal when their digests are.
+    #[inline]
     pub fn digest(&self) -> u128 {
         self.digest
     }

@@ -40,7 +40,7 @@ impl Forms<'_> {
 }
 
 /// The value as an `f32`, or one of the floats beside that.
-fn near(value: f64, rng: &mut ChaCha8Rng) -> f32 {
+pub fn near(value: f64, rng: &mut ChaCha8Rng) -> f32 {
     let single = value as f32;
     *[single, single, single.next_down(), single.next_up()].choose(rng).unwrap()
 }
@@ -118,7 +118,7 @@ fn arrays<P: Plan + PartialEq>(plans: Vec<P>) -> Option<Vec<(NumberType, usize, 
         let id = view.lookup(&[x]).unwrap();
         assert_eq!(view.plan_bytes(id), Some(&*encoded(plan)));
         let array = view.plan_array(id)?;
-        assert!(array.bytes.as_ptr().addr().is_multiple_of(8));
+        assert!(array.bytes.as_ptr().addr().is_multiple_of(array.number_type.size()));
         assert_eq!(array.numbers::<f64>().is_some(), array.number_type == NumberType::F64);
         Some((array.number_type, array.rows, array.columns, array.bytes.to_vec()))
     });

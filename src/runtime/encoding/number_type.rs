@@ -19,9 +19,8 @@ macro_rules! number_types {
 
             /// The bytes that one number takes.
             pub fn size(self) -> usize {
-                match self {
-                    $(Self::$variant => size_of::<$number>(),)*
-                }
+                static SIZES: &[u8] = &[$(size_of::<$number>() as u8),*];
+                SIZES[self as usize - 1].into()
             }
 
             /// The type that serde shows as this kind of value.

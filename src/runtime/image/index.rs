@@ -1,198 +1,227 @@
 //! From a reading to its region's short list: a coarse grid, then a binary descent.
 //!
-//! There are two ways through the same nodes. An `f64` becomes its cell, as in a loaded library, and each node tests
-//! one bit of that. An `f32` or an integer becomes a key, and each node compares it with the least key whose cell is in
-//! the upper half. So both end in the same region, and the second needs no `f64`.
+//! A reading never becomes a cell. It is compared in its own type with cuts, each the place where a cell starts, so it
+//! ends in the region that a loaded library gives, and an `f32` or an integer needs no `f64`.
 
-use super::layout::{GridAxis, GridAxisWords, Node, PERIODIC, WHOLE, WIDE_LINKS, key};
+use core::hint::select_unpredictable;
+
+use super::layout::{AxisWords, Cut, CutWords, GridAxis, Node, key, quantizer};
 use crate::runtime::{
     Features, Miss, Reading,
     limits::MAX_AXES,
-    lookup::{Quantizer, quantizer::QuantizerWords, short_lists::ListOffset},
+    lookup::{quantizer::rank, short_lists::ListOffset},
 };
 
-/// Up to here every integer is an `f32`.
+/// Up to here every integer is an `f32`, and from here on every `f32` is an integer.
 const EXACT_IN_F32: u32 = 1 << f32::MANTISSA_DIGITS;
-
-/// Clearing room for the keys of 32 axes would be a fifth of a lookup, so a space of this many or fewer gets less.
-const FEW_AXES: usize = 8;
-
-/// A microcontroller has little flash and stack, and no `f64` instructions that inlining could speed up.
-const SMALL: bool = cfg!(all(target_os = "none", target_pointer_width = "32"));
 
 #[derive(Clone, Copy)]
 pub(super) struct Index<'a> {
-    pub(super) quantizers: &'a [QuantizerWords],
-    pub(super) axes: &'a [GridAxisWords],
-    /// For each real axis: the least key that it accepts, the first of each step, the first past its end, and the
-    /// greatest that it accepts.
-    pub(super) starts: &'a [i32],
-    pub(super) grid: &'a [u32],
-    /// One of these two is empty.
-    pub(super) narrow: &'a [[u32; 2]],
-    pub(super) wide: &'a [[u32; 3]],
+    pub(super) axes: &'a [AxisWords],
+    pub(super) cuts: &'a [CutWords],
+    pub(super) tree: Tree<'a>,
+    /// What an entry starts from, if each step is counted as the number of its first cut.
+    pub(super) origin: u32,
 }
 
-pub(super) struct Found {
-    pub(super) list: ListOffset,
-    /// Whether `f32` rounded a reading past an end of its axis.
-    pub(super) past_ends: bool,
-}
-
-/// Why the keys lead to no region.
-enum Stop {
-    Miss(Miss),
-    NeedsF64,
+/// The grid's links and the nodes, in one of two sizes.
+#[derive(Clone, Copy)]
+pub(super) enum Tree<'a> {
+    Narrow(&'a [u16], &'a [[u32; 1]]),
+    Wide(&'a [u32], &'a [[u32; 3]]),
 }
 
 impl Index<'_> {
-    /// Whether every descent ends, at an offset that cannot overflow.
+    /// Whether every descent ends.
+    #[inline(always)]
     pub(super) fn is_sound(&self) -> bool {
         (1..=MAX_AXES).contains(&self.axes.len())
-            && self.quantizers.len() == self.axes.len()
-            && self.grid.iter().all(|&link| (u32::from_le(link) as usize) < WIDE_LINKS)
-            && links_lead_back(self.narrow)
-            && links_lead_back(self.wide)
+            && match self.tree {
+                Tree::Narrow(_, nodes) => links_lead_back(nodes),
+                Tree::Wide(_, nodes) => links_lead_back(nodes),
+            }
     }
 
     #[inline(always)]
-    pub(super) fn find(&self, instance: &(impl Features + ?Sized)) -> Result<Found, Miss> {
+    pub(super) fn find(&self, instance: &(impl Features + ?Sized)) -> Result<ListOffset, Miss> {
         let count = instance.feature_count();
         if count != self.axes.len() {
             return Err(Miss::WrongFeatureCount { expected: self.axes.len(), found: count });
         }
-        let feature = |axis| instance.feature(axis);
-        if !SMALL && matches!(instance.reading(0), Reading::F64(_)) {
-            return self.by_cells(count, feature);
-        }
-        match if count <= FEW_AXES { self.by_keys::<FEW_AXES>(instance) } else { self.by_many_keys(instance) } {
-            Ok(found) => Ok(found),
-            Err(Stop::Miss(miss)) => Err(miss),
-            Err(Stop::NeedsF64) => self.by_cells_apart(&feature),
-        }
-    }
-
-    #[inline(never)]
-    fn by_cells_apart(&self, feature: &dyn Fn(usize) -> f64) -> Result<Found, Miss> {
-        self.by_cells(self.axes.len(), feature)
-    }
-
-    #[inline(always)]
-    fn by_cells(&self, count: usize, feature: impl Fn(usize) -> f64) -> Result<Found, Miss> {
-        let (mut cells, mut entry, mut past_ends) = ([0u16; MAX_AXES], 0u32, false);
-        for (axis, cell) in cells.iter_mut().enumerate().take(count) {
-            let (Some(words), Some(along)) = (self.quantizers.get(axis), self.axes.get(axis)) else { break };
-            let (quantizer, along) = (Quantizer::from_words(words), GridAxis::from_words(along));
-            let mut value = feature(axis);
-            if SMALL || !quantizer.holds(value) {
-                value = admit(words, axis, value, &mut past_ends)?;
-            }
-            *cell = quantizer.cell(value);
-            entry = entry.wrapping_add(u32::from(*cell).wrapping_shr(along.shift).wrapping_mul(along.stride));
-        }
-        Ok(Found { list: self.descend(entry, |node| cells[node.axis as usize] >> node.bit & 1 == 1), past_ends })
-    }
-
-    #[inline(never)]
-    fn by_many_keys(&self, instance: &(impl Features + ?Sized)) -> Result<Found, Stop> {
-        self.by_keys::<MAX_AXES>(instance)
-    }
-
-    #[inline(always)]
-    fn by_keys<const ROOM: usize>(&self, instance: &(impl Features + ?Sized)) -> Result<Found, Stop> {
-        let (mut keys, mut entry, mut past_ends) = ([0; ROOM], 0u32, false);
-        for axis in 0..instance.feature_count().min(self.axes.len()) {
-            let (words, step) = (&self.axes[axis], &mut 0);
-            let along = GridAxis::from_words(words);
-            keys[axis % ROOM] = match (along.kind, instance.reading(axis)) {
-                (..=PERIODIC, Reading::F32(value)) => self.real_key(axis, value, step, &mut past_ends)?,
-                (..=PERIODIC, Reading::I32(value)) if value.unsigned_abs() <= EXACT_IN_F32 => {
-                    self.real_key(axis, value as f32, step, &mut past_ends)?
-                }
-                (WHOLE, Reading::I32(value)) => whole_key(along, axis, value, step)?,
-                (WHOLE, Reading::F32(value)) if value as i32 as f32 == value => {
-                    whole_key(along, axis, value as i32, step)?
-                }
-                (WHOLE, Reading::F32(value)) => {
-                    let (min, max) = (along.origin as i32, along.origin.wrapping_add(along.last) as i32);
-                    let spanned = min as f32 <= value && value <= max as f32;
-                    return Err(Stop::Miss(Miss::of_value(axis, value.is_nan(), spanned)));
-                }
-                _ => return Err(Stop::NeedsF64),
-            };
-            entry = entry.wrapping_add(step.wrapping_mul(along.stride));
-        }
-        Ok(Found { list: self.descend(entry, |node| keys[node.axis as usize % ROOM] >= node.key), past_ends })
-    }
-
-    /// The key of a value on a real axis. Arithmetic only guesses its step, and the starts decide.
-    #[inline(always)]
-    fn real_key(&self, axis: usize, value: f32, step: &mut u32, past_ends: &mut bool) -> Result<i32, Stop> {
-        let (along, key) = (GridAxis::from_words(&self.axes[axis]), key(value));
-        let guess = (((value - f32::from_bits(along.origin)) * f32::from_bits(along.scale)) as u32).min(along.last);
-        let around = self.starts.get(along.first_start.wrapping_add(guess) as usize..).and_then(<[i32]>::first_chunk);
-        *step = match around {
-            Some(&[start, next]) if i32::from_le(start) <= key && key < i32::from_le(next) => guess,
-            _ => self.step_near(axis, value, guess, past_ends)?,
+        let entry = match self.entry(instance) {
+            Ok(entry) => entry,
+            Err(axis) => return self.wrap_or_explain(axis, instance),
         };
-        Ok(key)
+        // A forged cut may name any axis, and `Features` is promised none past its count.
+        Ok(self.descend(
+            entry,
+            #[inline(always)]
+            |cut| {
+                let axis = Cut::from_words(cut).axis as usize;
+                if axis < count { Some(reaches(instance.reading(axis), cut)) } else { None }
+            },
+        ))
     }
 
+    /// The grid's entry, or the first axis that does not accept its reading as it is.
+    #[inline(always)]
+    fn entry(&self, instance: &(impl Features + ?Sized)) -> Result<u32, usize> {
+        let (mut entry, mut axis) = (self.origin, 0);
+        // Four at a time, since a compiler that optimises for size unrolls nothing.
+        while axis < self.axes.len() {
+            entry = self.add_step(entry, axis, instance)?;
+            entry = self.add_step(entry, axis + 1, instance)?;
+            entry = self.add_step(entry, axis + 2, instance)?;
+            entry = self.add_step(entry, axis + 3, instance)?;
+            axis += 4;
+        }
+        Ok(entry)
+    }
+
+    #[inline(always)]
+    fn add_step(&self, entry: u32, axis: usize, instance: &(impl Features + ?Sized)) -> Result<u32, usize> {
+        let Some(words) = self.axes.get(axis) else { return Ok(entry) };
+        let (reading, stride) = (instance.reading(axis), GridAxis::from_words(words).stride);
+        if !accepts(words, reading) {
+            return Err(axis);
+        } else if stride == 0 {
+            return Ok(entry);
+        }
+        // Arithmetic finds one end of the step, and a comparison says which.
+        let GridAxis { scale, offset, .. } = GridAxis::from_words(words);
+        let nearest = (to_f32(reading) * scale + offset) as u32;
+        let Some(cut) = self.cuts.get(nearest as usize) else { return Err(axis) };
+        let first_cut = if reaches(reading, cut) { nearest } else { nearest.wrapping_sub(1) };
+        Ok(entry.wrapping_add(first_cut.wrapping_mul(stride)))
+    }
+
+    /// Takes over from the first axis that does not accept its reading as it is.
     #[cold]
     #[inline(never)]
-    fn step_near(&self, axis: usize, value: f32, mut step: u32, past_ends: &mut bool) -> Result<u32, Stop> {
-        let (along, key) = (GridAxis::from_words(self.axes.get(axis).ok_or(Stop::NeedsF64)?), key(value));
-        let own = self.starts.get((along.first_start as usize).wrapping_sub(1)..);
-        let own = own.and_then(|own| own.get(..(along.last as usize).wrapping_add(4)));
-        let Some([least, starts @ .., end, greatest]) = own else { return Err(Stop::NeedsF64) };
-        if key < i32::from_le(*least) || key > i32::from_le(*greatest) {
-            let wraps = along.kind == PERIODIC && value.is_finite();
-            return Err(if wraps { Stop::NeedsF64 } else { Stop::Miss(Miss::of_value(axis, value.is_nan(), false)) });
+    fn wrap_or_explain(&self, first: usize, instance: &(impl Features + ?Sized)) -> Result<ListOffset, Miss> {
+        for axis in first..self.axes.len() {
+            let (words, reading) = (&self.axes[axis], instance.reading(axis));
+            let (is_finite, is_nan) = match reading {
+                Reading::F64(value) => (value.is_finite(), value.is_nan()),
+                _ => (to_f32(reading).is_finite(), to_f32(reading).is_nan()),
+            };
+            if !(accepts(words, reading) || is_finite && quantizer(words).is_periodic) {
+                return Err(Miss::of_value(axis, is_nan, spans(words, reading)));
+            }
         }
-        let has_reached = |step: u32| starts.get(step as usize).is_some_and(|&start| i32::from_le(start) <= key);
-        *past_ends |= !has_reached(0) || key >= i32::from_le(*end);
-        while step > 0 && !has_reached(step) {
-            step -= 1;
+        let mut entry = 0u32;
+        for (axis, words) in self.axes.iter().enumerate() {
+            let reading = Reading::F64(wrapped(words, axis, instance));
+            let GridAxis { stride, first_cut, inner_cuts, .. } = GridAxis::from_words(words);
+            let cuts = self.cuts.get(first_cut as usize..).and_then(|cuts| cuts.get(1..)?.get(..inner_cuts as usize));
+            let step = cuts.unwrap_or_default().partition_point(|cut| reaches(reading, cut));
+            entry = entry.wrapping_add(stride.wrapping_mul(step as u32));
         }
-        while has_reached(step + 1) {
-            step += 1;
-        }
-        Ok(step)
+        // Wrapping a value again spares the stack a copy of them all.
+        Ok(self.descend(
+            entry,
+            #[inline(never)]
+            |cut| {
+                let axis = Cut::from_words(cut).axis as usize;
+                Some(reaches(Reading::F64(wrapped(self.axes.get(axis)?, axis, instance)), cut))
+            },
+        ))
     }
 
+    /// Only a forged image leads to an offset with no list, which stands for no plan.
     #[inline(always)]
-    fn descend(&self, entry: u32, is_upper: impl Fn(Node) -> bool) -> ListOffset {
-        let link = self.grid.get(entry as usize).map_or(WIDE_LINKS as u32, |&link| u32::from_le(link));
-        if self.wide.is_empty() { descend(self.narrow, link, is_upper) } else { descend(self.wide, link, is_upper) }
+    fn descend(&self, entry: u32, reaches: impl Fn(&CutWords) -> Option<bool>) -> ListOffset {
+        let list = match self.tree {
+            Tree::Narrow(grid, nodes) => {
+                descend(grid, entry, nodes, self.cuts, reaches, |link| u16::from_le(link).into())
+            }
+            Tree::Wide(grid, nodes) => descend(grid, entry, nodes, self.cuts, reaches, u32::from_le),
+        };
+        list.unwrap_or(u32::MAX)
     }
 }
 
 #[inline(always)]
-fn descend<const WORDS: usize>(nodes: &[[u32; WORDS]], mut link: u32, is_upper: impl Fn(Node) -> bool) -> ListOffset {
+fn descend<Entry: Copy, const WORDS: usize>(
+    grid: &[Entry],
+    entry: u32,
+    nodes: &[[u32; WORDS]],
+    cuts: &[CutWords],
+    reaches: impl Fn(&CutWords) -> Option<bool>,
+    to_link: impl Fn(Entry) -> u32,
+) -> Option<ListOffset> {
+    let mut link = to_link(*grid.get(entry as usize)?);
     while let Some(words) = nodes.get(link as usize) {
         let node = Node::from_words(words);
-        link = core::hint::select_unpredictable(is_upper(node), node.upper, node.lower);
+        link = select_unpredictable(reaches(cuts.get(node.cut as usize)?)?, node.upper, node.lower);
     }
-    link - nodes.len() as u32
+    Some(link - nodes.len() as u32)
 }
 
+#[inline(always)]
 fn links_lead_back<const WORDS: usize>(nodes: &[[u32; WORDS]]) -> bool {
     nodes.iter().enumerate().all(|(index, words)| {
-        let (node, not_earlier) = (Node::from_words(words), index..nodes.len());
-        !not_earlier.contains(&(node.lower as usize)) && !not_earlier.contains(&(node.upper as usize))
+        let Node { lower, upper, .. } = Node::from_words(words);
+        let leads_back = |link: u32| (link as usize).wrapping_sub(index) >= nodes.len() - index;
+        leads_back(lower) && leads_back(upper)
     })
 }
 
-#[inline(always)]
-fn whole_key(along: GridAxis, axis: usize, value: i32, step: &mut u32) -> Result<i32, Stop> {
-    let offset = (value as u32).wrapping_sub(along.origin);
-    *step = offset.wrapping_shr(along.scale);
-    if offset <= along.last { Ok(value) } else { Err(Stop::Miss(Miss::of_value(axis, false, false))) }
+#[inline(never)]
+fn wrapped(words: &AxisWords, axis: usize, instance: &(impl Features + ?Sized)) -> f64 {
+    quantizer(words).wrap(instance.feature(axis))
 }
 
-/// Takes the words, so that the caller need not copy the quantizer to its stack.
+#[inline(always)]
+fn to_f32(reading: Reading) -> f32 {
+    match reading {
+        Reading::I32(value) => value as f32,
+        Reading::F32(value) => value,
+        Reading::F64(value) => value as f32,
+    }
+}
+
+/// What the axis's quantizer says, in the reading's own type.
+#[inline(always)]
+fn accepts(words: &AxisWords, reading: Reading) -> bool {
+    let is_whole = |value: f32| value as i32 as f32 == value || value.abs().to_bits() > (EXACT_IN_F32 as f32).to_bits();
+    match reading {
+        Reading::I32(_) => spans(words, reading),
+        Reading::F32(value) => spans(words, reading) && (!GridAxis::from_words(words).is_whole || is_whole(value)),
+        Reading::F64(value) => quantizer(words).accepts(value),
+    }
+}
+
+/// Whether a reading lies between the ends of its axis.
+#[inline(always)]
+fn spans(words: &AxisWords, reading: Reading) -> bool {
+    let GridAxis { first_key, key_count, .. } = GridAxis::from_words(words);
+    match reading {
+        Reading::I32(value) if value.unsigned_abs() > EXACT_IN_F32 => {
+            (rank(quantizer(words).least)..=rank(quantizer(words).greatest)).contains(&rank_of_large(value))
+        }
+        Reading::F64(value) => quantizer(words).spans(value),
+        _ => (key(to_f32(reading)).wrapping_sub(first_key) as u32) < key_count,
+    }
+}
+
+/// Whether a reading lies at or above a cut.
+#[inline(always)]
+fn reaches(reading: Reading, cut: &CutWords) -> bool {
+    let cut = Cut::from_words(cut);
+    match reading {
+        Reading::I32(value) if value.unsigned_abs() > EXACT_IN_F32 => rank_of_large(value) >= rank(cut.value),
+        Reading::F64(value) => value >= cut.value,
+        _ => key(to_f32(reading)) >= cut.key,
+    }
+}
+
+/// `rank(value.into())` for an integer that is no `f32`, with no software `f64`.
 #[cold]
 #[inline(never)]
-fn admit(words: &QuantizerWords, axis: usize, value: f64, past_ends: &mut bool) -> Result<f64, Miss> {
-    Quantizer::from_words(words).admit(axis, value, past_ends)
+fn rank_of_large(value: i32) -> i64 {
+    let exponent = (value.unsigned_abs() | 1).ilog2();
+    // The leading one of the mantissa adds the last one to the exponent.
+    let magnitude = (i64::from(1022 + exponent) << 52) + (i64::from(value.unsigned_abs()) << (52 - exponent));
+    if value < 0 { -magnitude } else { magnitude }
 }

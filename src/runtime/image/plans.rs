@@ -6,32 +6,27 @@ use crate::runtime::{ArrayElement, NumberType};
 pub(super) struct Plans<'a> {
     /// The start and end of each plan's encoding in `data`.
     pub(super) spans: &'a [[u32; 2]],
-    /// The start and end of each plan's array in `data`, and its rows. Empty unless the plans are arrays.
-    pub(super) arrays: &'a [[u32; 3]],
+    /// The start of each plan's array in `data`, its rows and its columns. Empty unless the plans are arrays.
+    pub(super) arrays: &'a [u32],
     pub(super) number_code: u32,
     pub(super) data: &'a [u8],
 }
 
 impl<'a> Plans<'a> {
     pub(super) fn bytes(&self, index: usize) -> Option<&'a [u8]> {
-        let [start, end] = self.spans.get(index)?.map(u32::from_le);
-        self.data.get(start as usize..end as usize)
+        let &[start, end] = self.spans.get(index)?;
+        self.data.get(u32::from_le(start) as usize..u32::from_le(end) as usize)
     }
 
+    #[inline]
     pub(super) fn array(&self, index: usize) -> Option<PlanArray<'a>> {
-        let [start, end, rows] = self.arrays.get(index)?.map(u32::from_le);
-        let (number_type, bytes) =
-            (NumberType::from_code(self.number_code)?, self.data.get(start as usize..end as usize)?);
-        let count = bytes.len() / number_type.size();
-        let columns = count.checked_div(rows as usize).unwrap_or(0);
-        let is_whole = (start as usize).is_multiple_of(super::layout::ALIGNMENT)
-            && rows as usize * columns * number_type.size() == bytes.len();
-        (is_whole && cfg!(target_endian = "little")).then_some(PlanArray {
-            number_type,
-            rows: rows as usize,
-            columns,
-            bytes,
-        })
+        let &[start, rows, columns] = self.arrays.as_chunks().0.get(index)?;
+        let (start, rows, columns) =
+            (u32::from_le(start) as usize, u32::from_le(rows) as usize, u32::from_le(columns) as usize);
+        let number_type = NumberType::from_code(self.number_code)?;
+        let bytes = self.data.get(start..)?.get(..rows.checked_mul(columns)?.checked_mul(number_type.size())?)?;
+        let is_usable = start.is_multiple_of(number_type.size()) && cfg!(target_endian = "little");
+        is_usable.then_some(PlanArray { number_type, rows, columns, bytes })
     }
 }
 
@@ -54,6 +49,7 @@ pub struct PlanArray<'a> {
 
 impl<'a> PlanArray<'a> {
     /// The numbers, row after row, if they are of type `T`.
+    #[inline]
     pub fn numbers<T: ArrayElement>(&self) -> Option<&'a [T]> {
         bytemuck::try_cast_slice(self.bytes).ok().filter(|_| T::TYPE == self.number_type)
     }

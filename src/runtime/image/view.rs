@@ -1,7 +1,9 @@
+use bytemuck::{cast_slice, try_cast_slice};
+
 use super::{
     ImageError, PlanArray,
-    index::Index,
-    layout::{ALIGNMENT, FRAME, HAS_MARGIN, HEAD_WORDS, IMAGE_VERSION, SECTIONS, WIDE_NODES},
+    index::{Index, Tree},
+    layout::{ALIGNMENT, FRAME, HAS_MARGIN, HEAD_WORDS, IMAGE_VERSION, WIDE, WIDE_LINKS},
     plans::Plans,
 };
 use crate::runtime::{
@@ -17,7 +19,7 @@ const BAD_SECTION: ImageError = ImageError::Corrupt("its sections do not fit");
 /// [`PlanLibrary`](crate::PlanLibrary) does.
 ///
 /// No lookup allocates, locks or panics. One of `f32` and `i32` readings uses no `f64`, unless a periodic reading lies
-/// outside its turn.
+/// outside its turn. A lookup may ask for a feature more than once, and must get the same value.
 ///
 /// ```
 /// # #[cfg(feature = "domains")] {
@@ -45,6 +47,7 @@ impl<'a> LibraryView<'a> {
     ///
     /// # Errors
     /// If the image is damaged, misaligned or of a newer format, or is for another world or other axes.
+    #[inline(always)]
     pub fn open(image: &'a [u8], world: WorldId, axes: &[&str]) -> Result<Self, ImageError> {
         Self::open_named(image, world.digest(), axes.iter().map(|name| name.as_bytes()))
     }
@@ -64,34 +67,43 @@ impl<'a> LibraryView<'a> {
         if !image.as_ptr().addr().is_multiple_of(ALIGNMENT) {
             return Err(ImageError::Misaligned);
         }
-        let (view, names) = Self::of_body(body).ok_or(BAD_SECTION)?;
-        if world_digest == 0 || body.first_chunk() != Some(&world_digest.to_le_bytes()) {
+        let (head, rest) = body.split_at_checked(4 * HEAD_WORDS).ok_or(BAD_SECTION)?;
+        let (Ok(&[a, b, c, d, tag, flags, number_code, origin, ref lengths @ ..]), Ok(rest)) =
+            (try_cast_slice::<_, u32>(head), try_cast_slice(rest))
+        else {
+            return Err(BAD_SECTION);
+        };
+        let (tag, flags) = (u32::from_le(tag), u32::from_le(flags));
+        let mut sections = Sections { lengths, rest: Some(rest) };
+        let names = cast_slice(sections.next());
+        let index = Index {
+            axes: sections.next().as_chunks().0,
+            cuts: cast_slice(sections.next()).as_chunks().0,
+            tree: match (sections.next(), cast_slice(sections.next())) {
+                (grid, nodes) if flags & WIDE == 0 => Tree::Narrow(cast_slice(grid), nodes.as_chunks().0),
+                (grid, nodes) => Tree::Wide(cast_slice(grid), nodes.as_chunks().0),
+            },
+            origin: u32::from_le(origin),
+        };
+        let lists = cast_slice(sections.next());
+        let plans = Plans {
+            spans: cast_slice(sections.next()),
+            arrays: cast_slice(sections.next()),
+            data: cast_slice(sections.next()),
+            number_code: u32::from_le(number_code),
+        };
+        let plan_count = plans.spans.len();
+        if !(matches!(sections.rest, Some([])) && tag != 0 && (1..=MAX_PLANS).contains(&plan_count) && index.is_sound())
+        {
+            return Err(BAD_SECTION);
+        }
+        if world_digest == 0 || u128::from_le(bytemuck::cast([a, b, c, d])) != world_digest {
             return Err(ImageError::OtherWorld);
         }
-        check_names(names, axes.into_iter(), view.index.axes.len()).map(|()| view)
-    }
-
-    /// The view and the section of names, if the sections fit together.
-    fn of_body(body: &'a [u8]) -> Option<(Self, &'a [u8])> {
-        let (head, mut rest) = body.split_at_checked(4 * HEAD_WORDS)?;
-        let &[_, _, _, _, tag, flags, number_code, ref lengths @ ..] = cast::<u32>(head)? else { return None };
-        let [tag, flags, number_code] = [tag, flags, number_code].map(u32::from_le);
-        let mut sections: [&[u8]; SECTIONS] = [&[]; SECTIONS];
-        for (section, &len) in sections.iter_mut().zip(lengths) {
-            (*section, rest) = rest.split_at_checked(u32::from_le(len) as usize)?;
-            rest = rest.get(section.len().wrapping_neg() % ALIGNMENT..)?;
-        }
-        let [names, quantizers, axes, starts, grid, nodes, lists, spans, arrays, data] = sections;
-        let (narrow, wide) = if flags & WIDE_NODES == 0 { (cast(nodes)?, &[][..]) } else { (&[][..], cast(nodes)?) };
-        let (quantizers, axes, starts, grid) = (cast(quantizers)?, cast(axes)?, cast(starts)?, cast(grid)?);
-        let index = Index { quantizers, axes, starts, grid, narrow, wide };
-        let plans = Plans { spans: cast(spans)?, arrays: cast(arrays)?, number_code, data };
-        if !(rest.is_empty() && tag != 0 && (1..=MAX_PLANS).contains(&plans.spans.len()) && index.is_sound()) {
-            return None;
-        }
-        let mut lists = ShortLists::new(lists, plans.spans.len());
+        check_names(names, axes.into_iter(), index.axes.len())?;
+        let mut lists = ShortLists::new(lists, plan_count);
         (lists.tag, lists.has_margin) = (tag, flags & HAS_MARGIN != 0);
-        Some((Self { index, lists, plans }, names))
+        Ok(Self { index, lists, plans })
     }
 
     /// A plan that was shown feasible throughout the instance's region.
@@ -133,8 +145,8 @@ impl<'a> LibraryView<'a> {
 
     #[inline(always)]
     fn locate(&self, instance: &(impl Features + ?Sized)) -> Result<ListOffset, Miss> {
-        let found = self.index.find(instance)?;
-        Ok(if found.past_ends { self.lists.past_ends(found.list) } else { found.list })
+        // A forged link may be any number, and sums with an offset must not overflow.
+        Ok(self.index.find(instance)? % WIDE_LINKS as ListOffset)
     }
 
     /// The plan in bincode's standard encoding, or `None` if the id is another library's.
@@ -153,6 +165,12 @@ impl<'a> LibraryView<'a> {
         self.lists.id(index)
     }
 
+    /// The number of axes.
+    #[inline(always)]
+    pub fn axis_count(&self) -> usize {
+        self.index.axes.len()
+    }
+
     /// The number of plans.
     pub fn plan_count(&self) -> usize {
         self.plans.spans.len()
@@ -161,16 +179,30 @@ impl<'a> LibraryView<'a> {
 
 impl core::fmt::Debug for LibraryView<'_> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        let (axes, plans) = (self.index.axes.len(), self.plan_count());
+        let (axes, plans) = (self.axis_count(), self.plan_count());
         f.debug_struct("LibraryView").field("axes", &axes).field("plans", &plans).finish_non_exhaustive()
     }
 }
 
-fn cast<T: bytemuck::Pod>(bytes: &[u8]) -> Option<&[T]> {
-    bytemuck::try_cast_slice(bytes).ok()
+/// The sections that are still to be read.
+struct Sections<'a> {
+    lengths: &'a [u32],
+    /// `None` once a section has not fitted.
+    rest: Option<&'a [u64]>,
+}
+
+impl<'a> Sections<'a> {
+    #[inline(never)]
+    fn next(&mut self) -> &'a [u64] {
+        let len = self.lengths.split_off_first().map_or(u32::MAX, |&len| u32::from_le(len));
+        let section;
+        (section, self.rest) = self.rest.and_then(|rest| rest.split_at_checked(len as usize)).unzip();
+        section.unwrap_or_default()
+    }
 }
 
 /// Each stored name is its length as a `u32`, and then its bytes.
+#[inline(always)]
 fn check_names<'n>(
     mut stored: &[u8],
     mut given: impl Iterator<Item = &'n [u8]>,

@@ -18,7 +18,7 @@ pub(crate) struct Quantizer {
     pub(in crate::runtime) rounder: f64,
     pub(in crate::runtime) cells_per_unit: f64,
     pub(in crate::runtime) last_cell: f64,
-    is_periodic: bool,
+    pub(in crate::runtime) is_periodic: bool,
 }
 
 /// A quantizer's fields in order, as an image stores them.
@@ -77,7 +77,7 @@ impl Quantizer {
     }
 
     #[inline(always)]
-    fn spans(&self, value: f64) -> bool {
+    pub(in crate::runtime) fn spans(&self, value: f64) -> bool {
         (value >= self.least) & (value <= self.greatest)
     }
 
@@ -155,7 +155,8 @@ impl Quantizer {
 }
 
 /// Numbers the floats in order, with both zeros at 0.
-fn rank(value: f64) -> i64 {
+#[inline(always)]
+pub(in crate::runtime) fn rank(value: f64) -> i64 {
     let magnitude = value.abs().to_bits() as i64;
     if value < 0.0 { -magnitude } else { magnitude }
 }

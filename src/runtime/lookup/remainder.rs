@@ -1,22 +1,27 @@
-/// `value % turn`, exactly, by long division. The operator takes 3 KiB of a microcontroller's flash.
+/// One in the exponent of an `f64`'s bits. Below twice this, the bits are proportional to the value.
+const OCTAVE: u64 = 1 << (f64::MANTISSA_DIGITS - 1);
+
+/// `value % turn`, exactly, by long division. The operator takes 3 KiB of a microcontroller's flash, and a product
+/// nearly one, so it compares, doubles and halves the bits.
 ///
 /// NaN unless `value` is finite, and `turn` finite and positive.
 pub(super) fn remainder(value: f64, turn: f64) -> f64 {
-    if !(value.is_finite() && turn.is_finite() && turn > 0.0) {
+    let (mut left, turn, infinity) = (value.abs().to_bits(), turn.to_bits(), f64::INFINITY.to_bits());
+    if left >= infinity || !(1..infinity).contains(&turn) {
         return f64::NAN;
     }
-    let (mut left, mut step) = (value.abs(), turn);
-    while step + step <= left {
-        step += step;
+    let mut step = turn;
+    while step <= left {
+        step += step.min(OCTAVE);
     }
-    while step >= turn {
+    while step > turn {
+        step -= (step / 2).min(OCTAVE);
         // `left` is below twice `step`, so the difference is not rounded.
         if left >= step {
-            left -= step;
+            left = (f64::from_bits(left) - f64::from_bits(step)).to_bits();
         }
-        step *= 0.5;
     }
-    left.copysign(value)
+    f64::from_bits(left).copysign(value)
 }
 
 #[cfg(test)]

@@ -11,7 +11,10 @@ use super::{
     ExportError, LoadError, PlanLibrary, PlanMap, SaveError,
     blob::{self, EncodedPlans},
 };
-use crate::runtime::image::layout::{ALIGNMENT, FRAME, HAS_MARGIN, NARROW_LINKS, SECTIONS, WIDE_LINKS, WIDE_NODES};
+use crate::runtime::{
+    NumberType,
+    image::layout::{ALIGNMENT, FRAME, HAS_MARGIN, NARROW_CUTS, NARROW_LINKS, Node, SECTIONS, WIDE, WIDE_LINKS},
+};
 pub use footprint::Footprint;
 use tree::Tree;
 
@@ -57,30 +60,36 @@ fn open(blob: &[u8]) -> Result<(PlanMap, EncodedPlans), ExportError> {
 }
 
 fn write(map: &PlanMap, plans: &EncodedPlans, contents: ImageContents) -> Result<Vec<u8>, SaveError> {
-    let Tree { shifts, grid, nodes, lists } = Tree::of(map, contents);
+    let (space, Tree { shifts, cuts, grid, nodes, lists }) = (map.space(), Tree::of(map, contents));
+    let (axes, step_cuts, origin) = axes::describe(space, &shifts);
+    let nodes: Vec<_> = nodes.into_iter().map(|node| Node { cut: step_cuts.len() as u32 + node.cut, ..node }).collect();
+    let cuts: Vec<_> = step_cuts.into_iter().chain(cuts.into_iter().map(|cell| axes::cut(space, cell))).collect();
     let links = nodes.len() + lists.len();
     if links > WIDE_LINKS {
         return Err(SaveError::TooLarge(links));
     }
-    let (wide_flag, nodes) = match links <= NARROW_LINKS {
-        true => (0, bytes_of(nodes.iter().flat_map(|node| node.narrow_words()))),
-        false => (WIDE_NODES, bytes_of(nodes.iter().flat_map(|node| node.wide_words()))),
+    let (wide_flag, grid, nodes) = if links <= NARROW_LINKS && cuts.len() <= NARROW_CUTS {
+        let grid = grid.iter().flat_map(|&link| (link as u16).to_le_bytes());
+        (0, grid.collect(), bytes_of(nodes.iter().map(|node| node.narrow_word())))
+    } else {
+        (WIDE, bytes_of(grid), bytes_of(nodes.iter().flat_map(|node| node.wide_words())))
     };
-    let space = map.space();
     let names =
         space.names().into_iter().flat_map(|name| (name.len() as u32).to_le_bytes().into_iter().chain(name.bytes()));
-    let quantizers = space.axes().iter().flat_map(|axis| axis.quantizer().to_words()).flat_map(u64::to_le_bytes);
-    let (axes, starts) = axes::describe(space, &shifts);
+    let cuts = bytes_of(cuts.into_iter().flat_map(|cut| cut.to_words()));
     let (number_code, [spans, arrays, data]) = lay_out(plans);
-    let (axes, starts, grid) = (bytes_of(axes), bytes_of(starts), bytes_of(grid));
-    let sections: [Vec<u8>; SECTIONS] =
-        [names.collect(), quantizers.collect(), axes, starts, grid, nodes, lists, spans, arrays, data];
+    let sections: [Vec<u8>; SECTIONS] = [names.collect(), axes, cuts, grid, nodes, lists, spans, arrays, data];
 
     let mut body = map.world().digest().to_le_bytes().to_vec();
-    body.extend(bytes_of([map.lists.tag, wide_flag | if space.has_margin() { HAS_MARGIN } else { 0 }, number_code]));
-    body.extend(bytes_of(sections.iter().map(|section| section.len() as u32)));
+    body.extend(bytes_of([
+        map.lists.tag,
+        wide_flag | if space.has_margin() { HAS_MARGIN } else { 0 },
+        number_code,
+        origin,
+    ]));
+    body.extend(bytes_of(sections.iter().map(|section| section.len().div_ceil(ALIGNMENT) as u32)));
     for mut section in sections {
-        align(&mut section, 0);
+        align(&mut section, 0, ALIGNMENT);
         body.append(&mut section);
     }
     u32::try_from(body.len()).map(|_| FRAME.wrap(&body)).map_err(|_| SaveError::TooLarge(body.len()))
@@ -90,22 +99,24 @@ fn write(map: &PlanMap, plans: &EncodedPlans, contents: ImageContents) -> Result
 fn lay_out(plans: &EncodedPlans) -> (u32, [Vec<u8>; 3]) {
     let arrays: Option<Vec<_>> = plans.layout.and_then(|layout| plans.each().map(|plan| layout.array(plan)).collect());
     let number_type = plans.layout.filter(|_| arrays.is_some()).and_then(|layout| layout.number_type());
+    let size = number_type.map_or(1, NumberType::size);
     let (mut spans, mut array_spans, mut data) = (Vec::new(), Vec::new(), Vec::new());
     for (index, plan) in plans.each().enumerate() {
         let array = arrays.as_ref().map(|arrays| &arrays[index]);
         // An encoding that ends with its own array, as that of a list of floats does, is stored once for both.
         let shared = array.is_some_and(|(array, _)| plan.ends_with(array));
         if let Some((array, _)) = array.filter(|_| shared) {
-            align(&mut data, plan.len() - array.len());
+            align(&mut data, plan.len() - array.len(), size);
         }
         spans.extend([data.len(), data.len() + plan.len()]);
         data.extend(plan);
         if let Some((array, rows)) = array {
             if !shared {
-                align(&mut data, 0);
+                align(&mut data, 0, size);
                 data.extend(array);
             }
-            array_spans.extend([data.len() - array.len(), data.len(), *rows as usize]);
+            let (rows, numbers) = (*rows as usize, array.len() / size);
+            array_spans.extend([data.len() - array.len(), rows, numbers.checked_div(rows).unwrap_or(0)]);
         }
     }
     let [spans, array_spans] = [spans, array_spans].map(|words| bytes_of(words.into_iter().map(|word| word as u32)));
@@ -113,8 +124,8 @@ fn lay_out(plans: &EncodedPlans) -> (u32, [Vec<u8>; 3]) {
 }
 
 /// Pads the bytes so that they end at a multiple of the alignment, once `more` are added.
-fn align(bytes: &mut Vec<u8>, more: usize) {
-    bytes.resize((bytes.len() + more).next_multiple_of(ALIGNMENT) - more, 0);
+fn align(bytes: &mut Vec<u8>, more: usize, alignment: usize) {
+    bytes.resize((bytes.len() + more).next_multiple_of(alignment) - more, 0);
 }
 
 fn bytes_of(words: impl IntoIterator<Item = u32>) -> Vec<u8> {

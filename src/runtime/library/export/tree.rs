@@ -1,8 +1,16 @@
 //! The grid and the nodes of an image. Equal subtrees are stored once, and a split between equal halves not at all.
 
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    vec,
+    vec::Vec,
+};
+use core::ops::Range;
 
-use super::{ImageContents, axes::first_key};
+use super::{
+    ImageContents,
+    axes::{Cell, workable_shift},
+};
 use crate::runtime::{
     PlanMap,
     image::layout::Node,
@@ -17,11 +25,10 @@ use crate::runtime::{
 /// Marks a link to a list, until the number of nodes is known.
 const LIST: u32 = 1 << 31;
 
-/// An image of answers alone is meant to be small, so it gets a grid entry for this many regions.
-const REGIONS_PER_ENTRY: usize = 4;
-
 pub(super) struct Tree {
     pub(super) shifts: Vec<u8>,
+    /// The first cell of the upper half, for each cut that a node names.
+    pub(super) cuts: Vec<Cell>,
     pub(super) grid: Vec<u32>,
     pub(super) nodes: Vec<Node>,
     pub(super) lists: Vec<u8>,
@@ -31,62 +38,93 @@ impl Tree {
     pub(super) fn of(map: &PlanMap, contents: ImageContents) -> Self {
         let (whole, (stream, offsets)) = (CellBox::whole(map.space()), map.stored_tree());
         let stream = || stream.clone().into_iter().flatten();
-        let (lists, offsets, entries) = match contents {
-            ImageContents::ShortLists => (map.lists.bytes.clone(), offsets, map.region_count()),
-            ImageContents::AnswersOnly => {
-                let (lists, offsets) = answers_alone(&map.lists, &offsets);
-                (lists, offsets, map.region_count().div_ceil(REGIONS_PER_ENTRY))
-            }
+        let mut offsets = [offsets.clone(), offsets.iter().map(|&list| map.lists.past_ends(list)).collect()];
+        // An image of answers alone is meant to be small, so it gets the coarser grid.
+        let (lists, entries) = match contents {
+            ImageContents::ShortLists => (map.lists.bytes.clone(), 2 * map.region_count()),
+            ImageContents::AnswersOnly => (answers_alone(&map.lists, offsets.iter_mut().flatten()), map.region_count()),
         };
         let shifts = choose_shifts(&whole, stream(), Budget { entries, bytes: 0 });
-        let mut all = Interner::default();
-        let root = all.read(map, &mut stream(), &offsets, &mut whole.clone(), &mut BTreeMap::new()).unwrap_or(LIST);
+        let shifts = map.space().axes().iter().zip(shifts).map(|(axis, shift)| workable_shift(axis, shift));
+        let (shifts, mut all): (Vec<_>, _) = (shifts.collect(), Interner::default());
+        let [mut root, past_ends] =
+            offsets.map(|offsets| all.read(&mut stream(), &offsets, &mut whole.clone()).unwrap_or(LIST));
+        // A reading that `f32` has rounded past an end has a tree of its own. Mostly the two are one.
+        for (index, axis) in map.space().axes().iter().enumerate() {
+            let quantizer = axis.quantizer();
+            if quantizer.least < quantizer.min {
+                root = all.link(Split { cut: (index, 0), lower: past_ends, upper: root });
+            }
+            if quantizer.greatest > quantizer.max {
+                root = all.link(Split { cut: (index, axis.cells()), lower: root, upper: past_ends });
+            }
+        }
 
         let mut kept = Interner::default();
         let steps: Vec<_> = whole.last.iter().zip(&shifts).map(|(&last, &shift)| steps(last, shift)).collect();
-        let mut corner = whole.first;
+        let mut unsettled = vec![0..0; steps.len()];
         let grid = (0..steps.iter().product()).map(|mut entry: usize| {
-            for ((cell, steps), shift) in corner.iter_mut().zip(&steps).zip(&shifts) {
-                *cell = ((entry % steps) << shift) as u16;
+            for ((cuts, &steps), shift) in unsettled.iter_mut().zip(&steps).zip(&shifts) {
+                let step = (entry % steps) as u32;
+                let end = if step + 1 == steps as u32 { u32::MAX } else { (step + 1) << shift };
+                *cuts = (step << shift) + u32::from(step > 0)..end;
                 entry /= steps;
             }
-            kept.within_entry(&all.nodes, root, &corner, &shifts)
+            kept.within_entry(&all.splits, root, &unsettled)
         });
         let mut grid: Vec<_> = grid.collect();
-        let (count, mut nodes) = (kept.nodes.len() as u32, kept.nodes);
-        for link in nodes.iter_mut().flat_map(|node| [&mut node.lower, &mut node.upper]).chain(&mut grid) {
-            *link = link.checked_sub(LIST).map_or(*link, |list| count + list);
-        }
-        Self { shifts, grid, nodes, lists }
+
+        // Padding would read as a node, so their number is even.
+        let mut splits = kept.splits;
+        splits.extend(splits.last().copied().filter(|_| splits.len() % 2 == 1));
+        let cuts: Vec<_> = splits.iter().map(|split| split.cut).collect::<BTreeSet<_>>().into_iter().collect();
+        let link = |link: u32| link.checked_sub(LIST).map_or(link, |list| splits.len() as u32 + list);
+        let nodes = splits.iter().map(|split| Node {
+            cut: cuts.partition_point(|cut| *cut < split.cut) as u32,
+            lower: link(split.lower),
+            upper: link(split.upper),
+        });
+        grid.iter_mut().for_each(|entry| *entry = link(*entry));
+        Self { shifts, grid, nodes: nodes.collect(), cuts, lists }
     }
 }
 
-/// Nodes, each after its halves.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Split {
+    cut: Cell,
+    lower: u32,
+    upper: u32,
+}
+
+/// Splits, each after its halves.
 #[derive(Default)]
 struct Interner {
-    nodes: Vec<Node>,
-    links: BTreeMap<Node, u32>,
+    splits: Vec<Split>,
+    links: BTreeMap<Split, u32>,
 }
 
 impl Interner {
-    fn link(&mut self, node: Node) -> u32 {
-        if node.lower == node.upper {
-            return node.lower;
+    fn link(&mut self, split: Split) -> u32 {
+        let Split { cut, lower, upper } = split;
+        // Halving takes several splits to reach a border, and the last of them alone decides.
+        let along_axis = |link: u32| self.splits.get(link as usize).filter(|half| half.cut.0 == cut.0);
+        if lower == upper || along_axis(lower).is_some_and(|half| half.cut < cut && half.upper == upper) {
+            return lower;
+        } else if along_axis(upper).is_some_and(|half| half.cut > cut && half.lower == lower) {
+            return upper;
         }
-        *self.links.entry(node).or_insert_with(|| {
-            self.nodes.push(node);
-            self.nodes.len() as u32 - 1
+        *self.links.entry(split).or_insert_with(|| {
+            self.splits.push(split);
+            self.splits.len() as u32 - 1
         })
     }
 
-    /// Reads the subtree of a box. `keys` remembers the key of each axis and cut.
+    /// Reads the subtree of a box.
     fn read(
         &mut self,
-        map: &PlanMap,
         stream: &mut impl Iterator<Item = splits::Node>,
         offsets: &[ListOffset],
         cells: &mut CellBox,
-        keys: &mut BTreeMap<(usize, u16), i32>,
     ) -> Option<u32> {
         let axis = match stream.next()? {
             splits::Node::Region(list) => return Some(LIST + offsets[list]),
@@ -96,41 +134,33 @@ impl Interner {
         let cut = CellBox::cut_between(first, last)?;
         let [lower, upper] = [(first, cut - 1), (cut, last)].map(|half| {
             (cells.first[axis], cells.last[axis]) = half;
-            self.read(map, stream, offsets, cells, keys)
+            self.read(stream, offsets, cells)
         });
         cells.first[axis] = first;
-        let key = *keys.entry((axis, cut)).or_insert_with(|| first_key(&map.space().axes()[axis], cut));
-        Some(self.link(Node { key, axis: axis as u32, bit: cut.trailing_zeros(), lower: lower?, upper: upper? }))
+        Some(self.link(Split { cut: (axis, cut.into()), lower: lower?, upper: upper? }))
     }
 
-    /// A subtree of `all`, less the splits that the grid has settled for the entry with this lower corner.
-    fn within_entry(&mut self, all: &[Node], link: u32, corner: &[u16], shifts: &[u8]) -> u32 {
-        let Some(&node) = all.get(link as usize) else { return link };
-        let mut half = |link| self.within_entry(all, link, corner, shifts);
-        let axis = node.axis as usize;
-        if node.bit >= shifts[axis].into() {
-            return half(if corner[axis] >> node.bit & 1 == 1 { node.upper } else { node.lower });
+    /// A subtree of `all`, less the splits that the grid has settled for an entry: all but these cuts on each axis.
+    fn within_entry(&mut self, all: &[Split], link: u32, unsettled: &[Range<u32>]) -> u32 {
+        let Some(&Split { cut: (axis, cut), lower, upper }) = all.get(link as usize) else { return link };
+        let mut half = |link| self.within_entry(all, link, unsettled);
+        if !unsettled[axis].contains(&cut) {
+            return half(if cut < unsettled[axis].start { upper } else { lower });
         }
-        let (lower, upper) = (half(node.lower), half(node.upper));
-        self.link(Node { lower, upper, ..node })
+        let (lower, upper) = (half(lower), half(upper));
+        self.link(Split { cut: (axis, cut), lower, upper })
     }
 }
 
-/// Lists that hold only an answer, and the new offset of each old list.
-fn answers_alone(lists: &ShortLists<Vec<u8>>, offsets: &[ListOffset]) -> (Vec<u8>, Vec<ListOffset>) {
+/// Lists that hold only an answer. It moves each offset to its new list.
+fn answers_alone<'a>(lists: &ShortLists<Vec<u8>>, offsets: impl Iterator<Item = &'a mut ListOffset>) -> Vec<u8> {
     let (mut bare, mut known) = (ShortLists::new(Vec::new(), lists.plan_count as usize), BTreeMap::new());
-    let offsets = offsets.iter().map(|&list| {
-        let past_ends = lists.past_ends(list);
-        let answers = [list, past_ends].map(|list| lists.answer_index(list));
-        *known.entry(answers).or_insert_with(|| {
-            let (offset, differ) = (bare.bytes.len() as ListOffset, answers[0] != answers[1]);
-            bare.push_one(lists.answer(list), [&[]; 3], differ);
-            if differ {
-                bare.push_one(lists.answer(past_ends), [&[]; 3], false);
-            }
+    for list in offsets {
+        *list = *known.entry(lists.answer_index(*list)).or_insert_with(|| {
+            let offset = bare.bytes.len() as ListOffset;
+            bare.push_one(lists.answer(*list), [&[]; 3], false);
             offset
-        })
-    });
-    let offsets = offsets.collect();
-    (bare.bytes, offsets)
+        });
+    }
+    bare.bytes
 }
