@@ -7,6 +7,7 @@ mod fields;
 mod forgery;
 mod golden;
 mod image;
+mod image_c;
 mod image_damage;
 mod parts;
 mod route;

@@ -1,0 +1,23 @@
+# .ci/c builds and runs these. EXPORTED is the folder that holds ramp.h.
+cmake_minimum_required(VERSION 3.18)
+project(planlib_tests LANGUAGES C CXX)
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 11)
+add_subdirectory(.. planlib)
+add_compile_options(-pedantic -Wall -Wextra -Werror)
+include_directories(${EXPORTED})
+link_libraries(planlib::planlib)
+
+if(CMAKE_CROSSCOMPILING)
+  add_link_options(-nostdlib -Wl,--gc-sections -T${CMAKE_CURRENT_SOURCE_DIR}/board/link.ld)
+  add_executable(calls calls.c board/start.c)
+  add_executable(smallest board/smallest.c board/start.c)
+else()
+  configure_file(calls.c calls.cpp COPYONLY)
+  add_executable(calls calls.c)
+  add_executable(calls_cpp calls.cpp)
+  add_executable(answers answers.c)
+  add_executable(example ../examples/ramp.c)
+endif()
