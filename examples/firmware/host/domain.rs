@@ -2,7 +2,12 @@
 
 use planlib::{Axis, Domain, Region, Space, WorldId};
 
-use crate::robot::{AXES, CHARGERS, METRES_PER_PCT, Route, world};
+use crate::robot::{AXES, METRES_PER_PCT, cost, metres_from};
+
+/// Where the chargers stand, in metres.
+const CHARGERS: [[i16; 2]; 3] = [[2, 3], [77, 10], [35, 48]];
+
+pub type Route = Vec<[i16; 2]>;
 
 pub struct Charging;
 
@@ -11,7 +16,7 @@ impl Domain for Charging {
     type Plan = Route;
 
     fn world(&self) -> WorldId {
-        world()
+        WorldId::new("example.charging/1", &(CHARGERS, METRES_PER_PCT))
     }
 
     fn space(&self) -> Space {
@@ -29,26 +34,21 @@ impl Domain for Charging {
     }
 
     fn cost(&self, route: &Route, reading: &[f64; 4]) -> Option<f64> {
-        route.cost(reading)
+        cost(route, reading)
     }
 
     /// The way is longest from one of the region's corners.
     fn holds_over(&self, route: &Route, region: &Region) -> bool {
         let (min, max) = (region.min(), region.max());
         let corners = [(min[0], min[1]), (min[0], max[1]), (max[0], min[1]), (max[0], max[1])];
-        corners.iter().all(|&(x, y)| route.metres_from(x, y).is_some_and(|metres| metres <= min[3] * METRES_PER_PCT))
+        corners.iter().all(|&(x, y)| metres_from(route, x, y).is_some_and(|metres| metres <= min[3] * METRES_PER_PCT))
     }
 }
 
-/// Tries the way from each crossing of the aisles to each charger. A metre of aisle counts as 0.7 of open floor.
+/// Tries the way from each crossing of the aisles to each charger.
 pub fn solve(reading: &[f64; 4]) -> Option<Route> {
     let crossings = (5..80).step_by(10).flat_map(|x| (5..50).step_by(10).map(move |y| [x, y]));
-    let routes = crossings.flat_map(|[x, y]| {
-        CHARGERS.map(|[to_x, to_y]| Route {
-            waypoints: vec![[x, y], [to_x, y], [to_x, to_y]],
-            metres: 0.7 * f32::from(x.abs_diff(to_x) + y.abs_diff(to_y)),
-        })
-    });
-    let feasible = routes.filter_map(|route| Some((route.cost(reading)?, route)));
+    let routes = crossings.flat_map(|[x, y]| CHARGERS.map(|[to_x, to_y]| vec![[x, y], [to_x, y], [to_x, to_y]]));
+    let feasible = routes.filter_map(|route| Some((cost(&route, reading)?, route)));
     feasible.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, route)| route)
 }

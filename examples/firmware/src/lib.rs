@@ -1,35 +1,28 @@
-//! The board: its heap, the library in its flash, and the way out of the emulator.
+//! The board: the library in its flash, and the way out of the emulator.
 #![no_std]
 
-extern crate alloc;
-
-pub mod answers;
+#[cfg(feature = "checks")]
+pub mod checks;
 pub mod robot;
 
 use cortex_m as _;
 use cortex_m_semihosting::debug;
-use embedded_alloc::LlffHeap;
-use planlib::{LoadError, PlanLibrary};
+use planlib::WorldId;
 
-pub static BLOB: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/routes.plans"));
-
-pub const HEAP_BYTES: usize = 64 * 1024;
-
-#[global_allocator]
-pub static HEAP: LlffHeap = LlffHeap::empty();
-
-/// Call this once, before anything allocates.
-pub fn start_heap() {
-    // SAFETY: the macro's memory is its own, and a second call panics.
-    unsafe {
-        embedded_alloc::init!(HEAP, HEAP_BYTES);
-    }
+/// A file that the build script wrote, aligned as an image must be.
+#[macro_export]
+macro_rules! built {
+    ($($name:literal),*) => {
+        planlib::include_image!(concat!(env!("OUT_DIR"), "/", $($name),*))
+    };
 }
 
-pub fn load(blob: &[u8]) -> Result<PlanLibrary<robot::Route>, LoadError> {
-    PlanLibrary::from_bytes(blob, robot::world(), &robot::AXES)
-}
+pub static IMAGE: &[u8] = built!("routes.image");
 
+/// The board carries the world's digest, and not its data. An image that was built for other chargers is refused.
+pub const WORLD: WorldId = include!(concat!(env!("OUT_DIR"), "/world.rs"));
+
+#[inline(never)]
 pub fn exit(status: debug::ExitStatus) -> ! {
     loop {
         debug::exit(status);
