@@ -2,6 +2,7 @@
 
 #[path = "../examples/arm/arm.rs"]
 mod arm;
+#[allow(dead_code)]
 #[path = "../benches/frugal/counted.rs"]
 mod counted;
 

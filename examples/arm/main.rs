@@ -32,7 +32,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     writeln!(out, "{}\n", built.report)?;
 
     // On the robot, as a ball crosses in front of it.
-    let library = PlanLibrary::<arm::Path>::from_bytes(&built.library.to_bytes()?, arm.world(), &["x", "y", "z"])?;
+    let library = PlanLibrary::<arm::Path>::load(&built.library.to_bytes()?, arm.world(), &arm.space())?;
     for ball in (-7..=7).map(|step| [0.55, f64::from(step) / 10.0, 0.6]) {
         let started = Instant::now();
         let (answer, lookup_time) = (library.lookup(&ball), started.elapsed());
