@@ -11,7 +11,7 @@ include_directories(${EXPORTED})
 link_libraries(planlib::planlib)
 
 if(CMAKE_CROSSCOMPILING)
-  add_link_options(-nostdlib -Wl,--gc-sections -T${CMAKE_CURRENT_SOURCE_DIR}/board/link.ld)
+  add_link_options(-nostdlib -Wl,--gc-sections,-z,noexecstack -T${CMAKE_CURRENT_SOURCE_DIR}/board/link.ld)
   add_executable(calls calls.c board/start.c)
   add_executable(smallest board/smallest.c board/start.c)
 else()

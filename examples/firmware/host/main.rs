@@ -10,7 +10,8 @@ mod robot;
 use planlib::{Builder, ImageContents};
 use std::{env, error::Error, fs, path::PathBuf};
 
-const REGIONS: usize = 1050;
+/// A build ends within 2% of this limit.
+const REGIONS: usize = 1070;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=memory.x");

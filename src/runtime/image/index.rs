@@ -87,7 +87,11 @@ impl Index<'_> {
         } else if stride == 0 {
             return Ok(entry);
         }
-        // Arithmetic finds one end of the step, and a comparison says which.
+        if let Reading::F64(value) = reading {
+            let first_cut = GridAxis::from_words(words).first_cut.wrapping_add(quantizer(words).cell(value).into());
+            return Ok(entry.wrapping_add(first_cut.wrapping_mul(stride)));
+        }
+        // Arithmetic in `f32` finds one end of the step, and a comparison says which.
         let GridAxis { scale, offset, .. } = GridAxis::from_words(words);
         let nearest = (to_f32(reading) * scale + offset) as u32;
         let Some(cut) = self.cuts.get(nearest as usize) else { return Err(axis) };

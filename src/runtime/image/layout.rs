@@ -22,7 +22,7 @@ pub(crate) const HAS_MARGIN: u32 = 1;
 /// The flag that a node takes 12 bytes and a grid entry 4, not 4 and 2.
 pub(crate) const WIDE: u32 = 2;
 
-/// A [`GridAxis`], and then the axis's quantizer.
+/// A [`GridAxis`], and then the axis's quantizer, with the grid's steps for its cells.
 pub(crate) type AxisWords = [u64; 12];
 
 /// Which `f32` values an axis accepts, and how the grid divides it into steps.

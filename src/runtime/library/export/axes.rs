@@ -7,6 +7,7 @@ use crate::runtime::{
     Axis, Space,
     image::layout::{Cut, GridAxis, key},
     library::index::steps,
+    lookup::Quantizer,
 };
 
 /// An axis, and a cell on it. The cell after the last stands for what lies past the axis's end.
@@ -49,7 +50,9 @@ pub(super) fn describe(space: &Space, shifts: &[u8]) -> (Vec<u8>, Vec<Cut>, u32)
             inner_cuts: steps - 1,
         };
         section.extend(bytes_of(along.to_words()));
-        section.extend(quantizer.to_words().into_iter().flat_map(u64::to_le_bytes));
+        // The two scales differ by a power of two, so a value's step is exactly that of its cell.
+        let by_steps = Quantizer { cells_per_unit: scale, last_cell: (steps - 1).into(), ..quantizer };
+        section.extend(by_steps.to_words().into_iter().flat_map(u64::to_le_bytes));
         if steps > 1 {
             cuts.push(cut_at(index, f64::NEG_INFINITY));
             cuts.extend((1..steps).map(|step| cut(space, (index, step << shift))));
