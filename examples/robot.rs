@@ -11,7 +11,7 @@
 mod support;
 
 use planlib::{
-    Builder, Domain, PlanId, PlanLibrary,
+    Builder, Domain, PlanId, PlanLibrary, Region,
     domains::grid::{Grid, Map, Obstacle, Path, Scenario},
 };
 use rand::{RngExt, SeedableRng};
@@ -31,6 +31,7 @@ const SOLVER_CALLS: usize = 200;
 const SENSOR_ERROR: f64 = 0.05;
 const OBSTACLES: usize = 300;
 const TICKS_EACH: usize = 10;
+const LONG_STAND: usize = 1000;
 const ALTERNATIVES: usize = 4;
 const WIDEST_DRAWN_MAP: u16 = 100;
 
@@ -58,7 +59,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     let builder = Builder::new(&grid, |obstacle| grid.solve(obstacle)).solver_calls(SOLVER_CALLS).seed(1);
     let built = builder.on_progress(support::progress_bar()).build()?;
     writeln!(out, "{}\n", built.report)?;
-    let library = PlanLibrary::from_bytes(&built.library.to_bytes()?, grid.world(), &["x", "y", "radius"])?;
+    let library = PlanLibrary::load(&built.library.to_bytes()?, grid.world(), &grid.space())?;
 
     let (rng, space) = (&mut ChaCha8Rng::seed_from_u64(2), grid.space());
     for (title, must_block) in [("anywhere on the map", false), ("that block the original path", true)] {
@@ -74,6 +75,11 @@ fn run() -> Result<(), Box<dyn Error>> {
         )?;
         if !scenes.is_empty() {
             compare(out, &grid, &library, &scenes)?;
+            let [plain, keeping] = switches(&library, &scenes, rng);
+            writeln!(
+                out,
+                "In {LONG_STAND} ticks each, lookup switches {plain} times, and lookup_keeping {keeping}.\n"
+            )?;
         }
     }
     writeln!(out, "Loss is the extra length over A* with a perfect sensor; a tick with no path loses all its length.")?;
@@ -103,10 +109,15 @@ fn decide<'a>(
     if let Some(id) = *current {
         return (Source::Keeping, Some(Cow::Borrowed(&library[id])));
     }
-    match library.lookup_best(reading, |path| grid.cost(path, &worst_case(reading))) {
-        Ok(path) => (Source::Best, Some(Cow::Borrowed(path))),
+    match library.lookup_best_over(reading, length_over(grid)) {
+        Ok(id) => (Source::Best, Some(Cow::Borrowed(&library[id]))),
         Err(_) => replan(grid, reading),
     }
+}
+
+/// A path's length, if it clears every obstacle from `min` to `max`: all that could have given a reading.
+fn length_over(grid: &Grid) -> impl Fn(&Path, &[f64], &[f64]) -> Option<f64> {
+    |path, min, max| grid.holds_over(path, &Region::new(min, max)).then(|| path.length())
 }
 
 fn replan(grid: &Grid, reading: &Obstacle) -> Decision<'static> {
@@ -127,10 +138,31 @@ struct Scene {
 
 impl Scene {
     fn new(grid: &Grid, truth: Obstacle, rng: &mut ChaCha8Rng) -> Option<Self> {
-        let mut noisy = |value| value + rng.random_range(-SENSOR_ERROR..SENSOR_ERROR);
-        let readings = std::array::from_fn(|_| grid.instance(&[truth.x, truth.y, truth.radius].map(&mut noisy)));
+        let readings = std::array::from_fn(|_| read(&truth, rng));
         Some(Self { truth, shortest: grid.solve(&truth)?.length(), readings })
     }
+}
+
+fn read(truth: &Obstacle, rng: &mut ChaCha8Rng) -> Obstacle {
+    let [x, y, radius] = [truth.x, truth.y, truth.radius].map(|at| at + rng.random_range(-SENSOR_ERROR..SENSOR_ERROR));
+    Obstacle { x, y, radius }
+}
+
+/// How often `lookup` and `lookup_keeping` change the path while each obstacle stands for long.
+fn switches(library: &PlanLibrary<Path>, scenes: &[Scene], rng: &mut ChaCha8Rng) -> [usize; 2] {
+    let mut switches = [0; 2];
+    for scene in scenes {
+        let mut held = [None; 2];
+        for reading in (0..LONG_STAND).map(|_| read(&scene.truth, rng)) {
+            for (way, answer) in
+                [library.lookup_id(&reading), library.lookup_keeping(&reading, held[1])].into_iter().enumerate()
+            {
+                let Ok(id) = answer else { continue };
+                switches[way] += usize::from(held[way].replace(id).is_some_and(|before| before != id));
+            }
+        }
+    }
+    switches
 }
 
 #[derive(Default)]
@@ -172,7 +204,10 @@ fn compare(out: &mut impl Write, grid: &Grid, library: &PlanLibrary<Path>, scene
     let share = |ticks: usize| 100.0 * ticks as f64 / (scenes.len() * TICKS_EACH) as f64;
 
     let [keeping, best, a_star] = looked_up.times.each_ref().map(|times| share(times.len()));
-    writeln!(out, "lookup_keeping answered {keeping:.1}% of ticks, lookup_best {best:.1}%; misses {a_star:.1}%.\n")?;
+    writeln!(
+        out,
+        "lookup_keeping answered {keeping:.1}% of ticks, lookup_best_over {best:.1}%; misses {a_star:.1}%.\n"
+    )?;
     writeln!(out, "                      loss  no path  collisions  switches  median tick  mean tick  worst tick")?;
     for (name, tally) in [("library, then A*", looked_up), ("A* on every tick", replanned)] {
         let Tally { without_path, collisions, switches, extra_length, shortest_length, .. } = tally;
@@ -196,8 +231,7 @@ fn show_alternatives(out: &mut impl Write, grid: &Grid, library: &PlanLibrary<Pa
     };
     let first = on(grid.original_path(), 1);
     write!(out, "\nAlternatives past an obstacle (O) at [{}, {}]", first.x, first.y)?;
-    let cost = |path: &Path| grid.cost(path, &worst_case(&first));
-    let paths = match library.alternatives(&first, ALTERNATIVES, cost, |a, b| grid.similarity(a, b)) {
+    let paths = match library.alternatives_over(&first, ALTERNATIVES, length_over(grid), |a, b| grid.similarity(a, b)) {
         Ok(paths) => paths,
         Err(miss) => return writeln!(out, ": {miss}."),
     };

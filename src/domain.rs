@@ -71,6 +71,15 @@ pub trait Domain: Sync {
         None
     }
 
+    /// A quick, local edit of this plan so that it holds throughout a small region, which a build then proves.
+    ///
+    /// A build asks for one at a border where each side's plan fails on the other side, so that
+    /// [`lookup_keeping`](crate::PlanLibrary::lookup_keeping) has a plan to keep. Without it, the build can only
+    /// search the plans that it has.
+    fn repair_over(&self, _plan: &Self::Plan, _region: &Region) -> Option<Self::Plan> {
+        None
+    }
+
     /// How alike two plans are, from 0 (nothing in common) to 1 (the same). With it, each region of a library also
     /// lists plans that differ from its answer, as alternatives. `None` means that the domain has no such measure.
     fn similarity(&self, _a: &Self::Plan, _b: &Self::Plan) -> Option<f64> {

@@ -76,6 +76,10 @@ impl<D: Domain> Domain for WithoutRepair<'_, D> {
     fn repair(&self, _: &D::Plan, _: &D::Instance) -> Option<D::Plan> {
         None
     }
+
+    fn repair_over(&self, _: &D::Plan, _: &Region) -> Option<D::Plan> {
+        None
+    }
 }
 
 /// The domain that a [`Comparison`](super::Comparison)'s builders work on. It is the user's own, except that an
@@ -108,5 +112,9 @@ impl<D: Domain> Domain for Compared<'_, D> {
 
     fn repair(&self, plan: &D::Plan, (_, instance): &Self::Instance) -> Option<D::Plan> {
         self.repairs.then(|| self.domain.repair(plan, instance)).flatten()
+    }
+
+    fn repair_over(&self, plan: &D::Plan, region: &Region) -> Option<D::Plan> {
+        self.repairs.then(|| self.domain.repair_over(plan, region)).flatten()
     }
 }

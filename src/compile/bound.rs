@@ -10,7 +10,6 @@ use super::{
     node::{Candidate, Node, rng_for},
     probes::{Kind, Probes},
     regret::Regrets,
-    steady,
     table::{Column, SPREAD, Table},
 };
 use crate::{PlanId, Point, Pool, sampler::surrogate::Surrogate};
@@ -40,8 +39,6 @@ pub(super) struct Verdict {
     pub(super) mass: f64,
     /// The part of that where some plan is feasible.
     pub(super) servable: f64,
-    /// Whether the box is too large for a neighbour's plan to be kept in it.
-    pub(super) is_unsteady: bool,
 }
 
 /// A box as its table shows it.
@@ -87,9 +84,7 @@ pub(super) fn bound(job: &Job<'_>, pool: Pool<'_>, mut node: Node, budget: Budge
                 continue;
             }
         }
-        let unsteady_axis = steady::unsteady_axis(&bound, &node);
-        let verdict = Verdict { is_unsteady: unsteady_axis.is_some(), ..bound.verdict(node.mass) };
-        return (verdict, Branch::new(&bound, node, unsteady_axis, &mut rng));
+        return (bound.verdict(node.mass), Branch::new(&bound, node, &mut rng));
     }
 }
 
@@ -174,7 +169,6 @@ impl<'a> Bound<'a> {
             runners_up,
             mass: mass * admitted.min(1.0),
             servable: mass * served / admitted.max(1.0),
-            is_unsteady: false,
         }
     }
 

@@ -23,8 +23,6 @@ const SENSITIVITY_WEIGHT: f64 = 0.5;
 const WIDTH_WEIGHT: f64 = 0.01;
 /// A box is left whole if the axes that it can be split along have less than this share of the sensitivity.
 const LEAST_SENSITIVITY: f64 = 0.02;
-/// The loss that an unsteady box counts as, when regions are scarce.
-const UNSTEADY_LOSS: f64 = 1e-4;
 
 type PerAxis = SmallVec<[f64; 8]>;
 
@@ -34,43 +32,34 @@ pub(super) struct Branch {
     pub(super) axis: usize,
     /// The box's part of the library's expected regret.
     pub(super) regret: f64,
-    /// Whether it must be split however little that gains: for a solved point's sake, or to steady a border.
+    /// Whether it must be split however little that gains, for a solved point's sake.
     pub(super) is_owed: bool,
     pub(super) repair_sites: Vec<RepairSite>,
 }
 
 impl Branch {
     /// `None` if the box is settled, or is a single cell along the axes that its regret depends on.
-    pub(super) fn new(
-        bound: &Bound<'_>,
-        mut node: Node,
-        unsteady: Option<usize>,
-        rng: &mut ChaCha8Rng,
-    ) -> Option<Self> {
+    pub(super) fn new(bound: &Bound<'_>, mut node: Node, rng: &mut ChaCha8Rng) -> Option<Self> {
         let Table { job, probes, columns, .. } = &bound.table;
         let regret: f64 = bound.losses.iter().chain(&bound.doubts).sum();
-        if !node.cells.can_split() || regret == 0.0 && unsteady.is_none() {
+        if !node.cells.can_split() || regret == 0.0 {
             return None;
         }
         let survivors = bound.survivors();
-        let unsteadiness = unsteady.map_or(0.0, |_| UNSTEADY_LOSS * job.typical_cost);
-        let by_regret = (regret > unsteadiness).then(|| best_axis(bound, &node, &survivors, rng)).flatten();
-        let axis = by_regret.or(unsteady)?;
-        let fails_solved = bound.table.rows().any(|row| match (probes.list[row].kind, bound.answer) {
+        let axis = best_axis(bound, &node, &survivors, rng)?;
+        let is_owed = bound.table.rows().any(|row| match (probes.list[row].kind, bound.answer) {
             (Kind::Solved { cost, .. }, Some(answer)) => {
                 bound.losses[row] > 0.0 && columns[answer].entries[row].cost > cost
             }
             (kind, _) => matches!(kind, Kind::Solved { .. }) && bound.losses[row] > 0.0,
         });
-        let is_repaired =
-            job.repair_has_helped && !job.is_exact() && by_regret.is_some() && is_due(node.fruitless_splits);
+        let is_repaired = job.repair_has_helped && !job.is_exact() && is_due(node.fruitless_splits);
         let repair_sites = if is_repaired { RepairSite::in_halves(bound, &node, axis) } else { Vec::new() };
         node.candidates = survivors.iter().map(|&index| columns[index].candidate.clone()).collect();
         let is_paid = |&row: &usize| survivors.iter().any(|&index| columns[index].entries[row].is_real);
         let reusable = bound.table.rows().filter(|&row| probes.list[row].kind == Kind::Drawn && !probes.is_exhaustive);
         node.paid_points = reusable.filter(is_paid).map(|row| probes.list[row].point.clone()).collect();
-        let is_owed = fails_solved || unsteady.is_some();
-        Some(Self { regret: node.mass * regret.max(unsteadiness), node, axis, is_owed, repair_sites })
+        Some(Self { regret: node.mass * regret, node, axis, is_owed, repair_sites })
     }
 }
 

@@ -31,10 +31,12 @@ pub(crate) struct Compiled<P> {
     pub(crate) servable: f64,
 }
 
+/// Regions are halved for the sake of steady borders only while there are fewer than `most_regions`.
 pub(super) fn finish<D: Domain>(
     job: &Job<'_>,
     plans: &mut DomainPlans<'_, D>,
     mut partition: Partition,
+    most_regions: usize,
 ) -> Result<Compiled<D::Plan>, BuildError> {
     let pool = Pool(plans);
     // Each step gets a share of what is left. A limit on bytes may need all of them again.
@@ -45,7 +47,8 @@ pub(super) fn finish<D: Domain>(
     let answers = distinct(partition.leaves.iter().filter_map(|leaf| leaf.verdict.answer));
     job.in_rounds(pool, &answers, |&plan| pool.holds_everywhere(plan));
     release(0.6);
-    let steady = steady_plans(job, pool, &partition);
+    let steady = steady_plans(job, plans, &mut partition, most_regions)?;
+    let pool = Pool(plans);
     let list = |(Leaf { verdict, .. }, steady): (&Leaf, Plans)| {
         let room = job.settings.short_list - usize::from(verdict.answer.is_some());
         let others = verdict.runners_up.iter().copied().filter(|&plan| Some(plan) != verdict.answer).take(room);

@@ -7,7 +7,8 @@
 //!    only where that could change which plan wins.
 //! 2. [`bound`] gives the box the best plan that has a [`proof`], and drops the candidates that cannot win in it.
 //! 3. [`branch`] picks the axis to halve, and [`tree`] queues the box by its regret.
-//! 4. [`finish`] joins like halves, adds the short lists and makes the library; [`spot_check`] tries its proofs.
+//! 4. [`finish`] joins like halves, makes the borders [`steady`], adds the short lists and makes the library;
+//!    [`spot_check`] tries its proofs.
 //!
 //! Each box has a proven answer or none, so the search can stop anywhere. A finite space that is cheap to list is
 //! compiled exactly, from its [`listing`].
@@ -71,7 +72,9 @@ pub(crate) fn compile<D: Domain>(
     if splits < tree.splits() {
         end = CompileEnd::RegionLimit;
     }
-    let (compiled, fitting) = longest_prefix(splits, |splits| weigh(&job, plans, &tree, splits))?;
+    // Steady borders get the room that answers leave.
+    let most_regions = |prefix| if prefix == splits && end != CompileEnd::ByteLimit { max_regions } else { 0 };
+    let (compiled, fitting) = longest_prefix(splits, |prefix| weigh(&job, plans, &tree, prefix, most_regions(prefix)))?;
     spot_check::spot_check(&job, Pool(plans), &compiled);
     plans.check_proofs()?;
     Ok((compiled, if fitting < splits { CompileEnd::ByteLimit } else { end }))
@@ -87,7 +90,7 @@ fn search<D: Domain>(job: &Job<'_>, plans: &mut DomainPlans<'_, D>) -> Result<(T
         if let Some(end) = tree.grow(job, plans, next_weighing)? {
             return Ok((tree, end));
         }
-        if weigh(job, plans, &tree, tree.splits())?.0 > 1.0 {
+        if weigh(job, plans, &tree, tree.splits(), 0)?.0 > 1.0 {
             return Ok((tree, CompileEnd::ByteLimit));
         }
         job.meter.release(tree.search_share(job));
@@ -101,8 +104,9 @@ fn weigh<D: Domain>(
     plans: &mut DomainPlans<'_, D>,
     tree: &Tree,
     splits: usize,
+    most_regions: usize,
 ) -> Result<(f64, Compiled<D::Plan>), BuildError> {
-    let compiled = finish(job, plans, tree.partition(job, splits))?;
+    let compiled = finish(job, plans, tree.partition(job, splits), most_regions)?;
     let fullness = match compiled.library.to_bytes() {
         Err(SaveError::TooLarge(_)) => f64::INFINITY,
         blob => blob?.len() as f64 / job.settings.max_bytes.unwrap_or(usize::MAX) as f64,

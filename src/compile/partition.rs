@@ -54,7 +54,6 @@ impl Partition {
             runners_up,
             mass: lower.mass + upper.mass,
             servable: lower.servable + upper.servable,
-            is_unsteady: false,
         };
         let unproven = self.leaves.drain(self.leaves.len() - 2..).flat_map(|half| half.unproven).collect();
         self.splits.splice(start.., [REGION]);

@@ -208,8 +208,6 @@ impl Tree {
         for (side, half) in boxes.into_iter().enumerate() {
             self.collect(lower + side, half, vertex_count, partition);
         }
-        if !verdict.is_unsteady {
-            partition.join_halves(start, cells, verdict);
-        }
+        partition.join_halves(start, cells, verdict);
     }
 }

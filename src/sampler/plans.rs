@@ -27,6 +27,8 @@ pub(crate) trait Plans: Source {
     fn landmarks(&self) -> Vec<Vec<f64>>;
     /// Adds the repaired plans that beat their rivals to the pool. Jobs that the calls left cannot pay for give `None`.
     fn repair(&mut self, jobs: &[Repair], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError>;
+    /// Adds to the pool what `repair_over` makes of a plan, for the region and its margins.
+    fn repair_over(&mut self, plan: PlanId, region: &Region) -> Result<Option<PlanId>, BuildError>;
     /// Fails if any cost so far was not finite, or any clearance at fault.
     fn check_costs(&self) -> Result<(), BuildError>;
 }
@@ -193,6 +195,20 @@ impl<D: Domain> Plans for DomainPlans<'_, D> {
         let mut repaired = meter.charge(|| threads.try_map(&paid, repair))?;
         repaired.resize_with(jobs.len(), || None);
         Ok(repaired.into_iter().map(|checked| checked.map(|checked| self.admit(checked))).collect())
+    }
+
+    fn repair_over(&mut self, plan: PlanId, region: &Region) -> Result<Option<PlanId>, BuildError> {
+        let (Oracle { meter, space, .. }, mut repaired) = (&self.oracle, None);
+        if meter.calls_left() >= CALLS_PER_REPAIR && self.interner.bytes < MAX_BYTES_BY_REPAIR {
+            space.all_with_margins(region, &mut |widened| {
+                repaired = self.domain.repair_over(self.plan(plan), widened);
+                false
+            });
+        }
+        let Some(repaired) = repaired else { return Ok(None) };
+        let point = super::random::centre(space, region);
+        let checked = meter.charge(|| self.check(repaired, &self.domain.instance(&point), &point, f64::INFINITY))?;
+        Ok(checked.map(|checked| self.admit(checked).0))
     }
 
     fn check_costs(&self) -> Result<(), BuildError> {

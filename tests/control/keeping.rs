@@ -126,14 +126,13 @@ fn tours_on_real_coordinates() {
     assert_steady(&tsp, Builder::new(&tsp, |stop| tsp.solve(stop)).solver_calls(50), 0.5);
 }
 
-/// At many of the robot's borders, each side's path is blocked somewhere in the other side's region. Neither can be
-/// kept there, so the switches fall far less than to a hundredth.
+/// These regions are all spent on answers, so no border is halved for its sake. tests/steady.rs has default builds.
 #[test]
 fn the_grid_robot_keeps_only_clear_paths_and_switches_less() {
     let grid = Grid::depot();
     let built =
         Builder::new(&grid, |obstacle| grid.solve(obstacle)).solver_calls(50).max_regions(4096).build().unwrap();
-    assert!(share_of_switches(&grid, &built, &borders(&built), 0.05) < 0.3);
+    assert!(share_of_switches(&grid, &built, &borders(&built), 0.05) < 0.08);
 }
 
 #[test]

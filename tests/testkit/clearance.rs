@@ -81,7 +81,6 @@ fn a_true_clearance_passes_and_so_does_a_cautious_one() {
 }
 
 #[test]
-#[ignore = "until builds prove by clearance"]
 fn its_library_passes() {
     let mast = Mast::new(|gap, _| gap);
     let built = Builder::new(&mast, |post| mast.solve(post)).solver_calls(20).build().unwrap();

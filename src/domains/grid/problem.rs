@@ -169,6 +169,11 @@ impl Domain for Grid {
         self.edit(path, &Footprint::of(obstacle)?)
     }
 
+    /// The same search, past all the ground that the region's obstacles cover.
+    fn repair_over(&self, path: &Path, region: &Region) -> Option<Path> {
+        self.edit(path, &Footprint::over(region)?)
+    }
+
     /// How closely the paths follow each other, at 32 points along each. A point counts 1 if it lies on the other
     /// path, and 0 from the width of the largest obstacle on, since no obstacle can then block both there.
     fn similarity(&self, a: &Path, b: &Path) -> Option<f64> {
