@@ -64,11 +64,12 @@ impl<D: Domain> Builder<'_, D> {
         let audit_answers = setup.audit_points.iter().map_while(|point| answered(point)).collect();
         let solved_points_worse = others.iter().filter(|it| falls_short(&it.point, &it.outcome) == Some(true)).count();
         let recent_calls = recent_calls(log, pool);
-        let unsolvable = log.samples.iter().filter(|sample| sample.outcome == Outcome::NoPlan);
-        let refuted = unsolvable.filter(|Sample { point, .. }| {
-            compiled.library.lookup(point).is_ok() || pool.ids().any(|plan| pool.estimate(plan, point).is_some())
-        });
-        let refuted_no_plans = refuted.count();
+        // An answer where the solver gave no plan shows that the solver erred, or else that a proof did.
+        let is_refuted = |Sample { point, outcome }: &&Sample| {
+            let is_answered = outcome.plan().is_none() && matches!(answered(point), Some(Ok(Some(_))));
+            *outcome == Outcome::NoPlan && (is_answered || pool.ids().any(|plan| pool.estimate(plan, point).is_some()))
+        };
+        let refuted_no_plans = log.samples.iter().filter(is_refuted).count();
 
         plans.check_proofs()?;
         if let Some(Sample { point, .. }) = unmet {

@@ -37,8 +37,9 @@ pub enum BuildError {
     PointOutsideSpace(Vec<f64>),
     /// No solver call gave a plan.
     #[error(
-        "the solver found no plan in {calls} calls: {unsolvable} said that none exists, and {failed} failed{}",
-        first_failure.as_ref().map(|failure| format!("; first, {failure}")).unwrap_or_default()
+        "the solver found no plan in {calls} calls: {unsolvable} said that none exists, and {failed} failed{}{}",
+        first_failure.as_ref().map(|failure| format!("; first, {failure}")).unwrap_or_default(),
+        if *unsolvable > 0 { ". A journal repeats \"no plan\" unless you use retry_failures" } else { "" }
     )]
     NoPlans {
         /// Calls made.

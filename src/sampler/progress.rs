@@ -117,10 +117,10 @@ impl<'a> Monitor<'a> {
                 owes_forecast = false;
                 _ = writeln!(
                     stderr(),
-                    "planlib: a call of the domain takes {:.1?}, so this build may take {:.0} more minutes; \
+                    "planlib: a call of the domain takes {:.1?}, so this build may take another {} s; \
                      cost_calls or time_limit shortens it, and on_progress follows it",
                     Duration::from_secs_f64(clock.meter.seconds_per_call()),
-                    (clock.domain_time_left().as_secs_f64() / 60.0).ceil()
+                    clock.domain_time_left().as_secs()
                 );
             }
             let is_over = clock.is_cancelled() || clock.time_left() == Some(Duration::ZERO);

@@ -58,7 +58,7 @@ pub trait Solver<D: Domain>: Sync {
     }
 
     /// What tells this solver from others in a journal, which takes "no plan" or a failure only from the same solver.
-    /// Give another name whenever the answers may change. A solver without one passes for any other.
+    /// Give another name whenever the answers may change. The records of a solver without one count as any solver's.
     fn name(&self) -> Option<String> {
         None
     }

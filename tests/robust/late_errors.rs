@@ -1,6 +1,9 @@
 //! A build that fails hands its solver's work back.
 
-use planlib::{Axis, BuildError, Builder, Fallible, Point, Stage, approx::Sss};
+use planlib::{
+    Approximator, Axis, BuildError, Builder, Fallible, Point, Policy, ProofError, Sampler, Stage,
+    approx::{Cheapest, Sss},
+};
 use std::{
     fs,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
@@ -113,5 +116,32 @@ fn a_cost_may_differ_in_its_last_bit() {
             sound.cost_at(site, at).map(|cost| if calls.fetch_add(1, Relaxed) % 2 == 0 { next_up(cost) } else { cost })
         });
         assert_eq!(toy.builder().solver_calls(20).build().unwrap().report.solved_points_worse, 0);
+    }
+}
+
+#[test]
+fn a_point_without_a_plan_inside_a_proven_region_fails_the_build() {
+    let toy = Toy::new([Axis::real("x", 0.0..=1.0, 4)], [0u8], |_, at| (at[0] != 0.123).then_some(1.0));
+    let toy = toy.holding(|_, _| true);
+    // The second solver shares the proof's mistake.
+    for builder in [toy.builder(), Builder::new(&toy, |_| Some(0))] {
+        let error = refusal(builder.approximator(FromTheHole).solver_calls(2));
+        assert!(
+            matches!(&error, BuildError::Proof(ProofError::HoldsOver { point, .. }) if point == &[0.123]),
+            "{error}"
+        );
+    }
+}
+
+struct FromTheHole;
+
+impl Approximator for FromTheHole {
+    fn name(&self) -> &str {
+        "from the hole"
+    }
+
+    fn fit(&self, sampler: &mut Sampler<'_>) -> Result<Box<dyn Policy>, BuildError> {
+        sampler.solve(&[[0.123], [0.9]])?;
+        Ok(Box::new(Cheapest))
     }
 }

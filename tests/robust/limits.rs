@@ -31,7 +31,8 @@ fn the_cap_covers_the_audit_the_warm_start_and_the_report() {
             let builder = builder.warm_plans(sites.plans[..20].to_vec()).cost_calls(cap);
             let built = if proves { builder } else { builder.checked_at_run_time() }.build().unwrap();
             assert!(built.report.domain_calls <= cap && built.report.audit.is_some(), "{}", built.report);
-            assert_eq!(calls.swap(0, Relaxed), built.report.domain_calls);
+            // The first plan is also asked for its clearance.
+            assert_eq!(calls.swap(0, Relaxed) + 1, built.report.domain_calls);
             bytes(&built)
         });
         assert!(one == two, "{cap}");

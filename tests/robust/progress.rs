@@ -49,7 +49,7 @@ fn the_time_left_follows_the_pace_of_real_calls_and_not_of_the_journal() {
 
 #[test]
 fn a_slow_cost_shows_in_the_time_left_at_once_and_compile_is_never_silent() {
-    let (cancellation, heard) = (Cancellation::new(), AtomicUsize::new(0));
+    let cancellation = Cancellation::new();
     let toy = Toy::new(["x", "y"].map(|name| Axis::real(name, 0.0..=1.0, 256)), [], |plan: &Vec<f64>, at| {
         sleep(Duration::from_millis(1));
         Some((plan[0] - at[0]).hypot(plan[1] - at[1]))
@@ -59,7 +59,7 @@ fn a_slow_cost_shows_in_the_time_left_at_once_and_compile_is_never_silent() {
     let mut first_forecast = None;
     let builder = builder.cancellation(cancellation.clone()).on_progress(|progress| {
         first_forecast = first_forecast.or(progress.time_left);
-        if progress.stage == Stage::Compiling && heard.fetch_add(1, Relaxed) == 1 {
+        if progress.stage == Stage::Compiling && progress.domain_calls > 1000 {
             cancellation.cancel();
         }
     });

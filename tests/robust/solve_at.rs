@@ -13,12 +13,12 @@ use crate::{
 
 #[test]
 fn they_are_solved_first_and_get_the_solvers_plan() {
-    let mut toy = reach(["x", "y"].map(|name| Axis::real(name, -1.0..=1.0, 64)));
+    let mut toy = reach(["x", "y"].map(|name| Axis::real(name, -1.0..=1.0, 16)));
     toy.repair = |_| None;
     let points = [[0.0, 0.0], [0.51, -0.33], [0.0, 0.0], [1.0, 1.0]];
     for approximator in approximators() {
         let builder = Builder::new(&toy, stay).approximator(&approximator).solve_at(points).solver_calls(20);
-        let built = builder.tolerance(0.05).max_regions(200).build().unwrap();
+        let built = builder.tolerance(0.05).max_regions(40).build().unwrap();
         assert_eq!(built.report.samples[2].point[..], points[3]);
         for point in points {
             assert_eq!(built.library.lookup(&point).unwrap()[..], point, "{}", approximator.name());
