@@ -130,7 +130,7 @@ pub enum BuildError {
     /// Plans were shown feasible over too little of what they could serve.
     #[error(
         "{}; implement or tighten Domain::clearance or Domain::holds_over, use more cells, raise max_regions, or build \
-         with checked_at_run_time() and call lookup_best{}",
+         with checked_at_run_time() and call lookup_best (lookup_best_over with a margin){}",
         shortfall(*shown, *required), journal.as_deref().map(kept_in).unwrap_or_default()
     )]
     TooLittleShown {
