@@ -69,7 +69,8 @@ macro_rules! numbers {
 numbers! {
     f64: |value| value, Reading::F64(value);
     f32: |value| value.into(), Reading::F32(value);
-    bool i8 i16 i32 u8 u16: |value| i32::from(value).into(), Reading::I32(value.into());
+    i32: |value| value.into(), Reading::I32(value);
+    bool i8 i16 u8 u16: |value| i32::from(value).into(), Reading::I32(value.into());
     i64 isize u32 u64 usize: |value| value as f64,
         i32::try_from(value).map_or_else(|_| Reading::F64(value as f64), Reading::I32);
 }

@@ -87,7 +87,7 @@ impl Quantizer {
     }
 
     /// Whether the value is one of the axis's own.
-    #[inline(always)]
+    #[cfg(test)]
     pub(in crate::runtime) fn holds(&self, value: f64) -> bool {
         (value >= self.min) & (value <= self.max) & self.is_on_a_value(value)
     }

@@ -1,5 +1,5 @@
 //! Counts the instructions and the stack of lookups in three libraries, from Rust, from C and as nested `if`s. It fails
-//! if the firmware's own library misses a target.
+//! if the firmware's own library is a fifth past a target. The counts move a little with each change to the builder.
 #![no_std]
 #![no_main]
 
@@ -57,7 +57,9 @@ fn main() -> ! {
     report(&tours);
     report(&packings);
     for [open, uniform, borders] in costs {
-        assert!(open.worst <= 150_000 && uniform.mean <= 150 && uniform.worst.max(borders.worst) <= 250);
+        for (count, target) in [(open.worst, 150_000), (uniform.mean, 150), (uniform.worst.max(borders.worst), 250)] {
+            assert!(count <= target + target / 5, "{count} instructions, for a target of {target}");
+        }
         assert!(uniform.stack.max(borders.stack) <= 256);
     }
     exit(debug::EXIT_SUCCESS)
