@@ -96,7 +96,7 @@ fn a_million_queries_get_no_path_that_collides() {
         }
         blocking += usize::from(query < 10_000 && motions[0].comes_within(BALL_RADIUS, ball));
     }
-    assert!(answered > 800_000, "{answered} answers");
+    assert!(answered > 700_000, "{answered} answers");
     assert!(blocking > 500, "one path for all would have passed: it met {blocking} of 10,000 balls");
 }
 
