@@ -32,7 +32,7 @@ use smooth::Smooth;
 const CAP: u64 = 100_000;
 
 fn main() -> Outcome {
-    print_header("Case", ["Cap", "Calls", "Loss, %", "Regions", "Repair calls", "Processor, s"]);
+    print_header("Case", ["Cap", "Calls", "Loss, %", "Missed, %", "Regions", "Repair calls", "Processor, s"]);
     run_parts(&[
         ("tour", || tours("one new city among 100", 100, 1, false)),
         ("two-cities", || tours("two new cities among 20", 20, 2, false)),
@@ -92,13 +92,14 @@ fn measure<D: Domain>(
             let builder = Builder::new(&counted, &solve).seed(seed);
             let built = cap.into_iter().fold(builder, Builder::cost_calls).build()?;
             let seconds = started.elapsed().as_secs_f64();
-            let loss = 100.0 * reference.measure_library(&built.library).loss.mean;
-            Ok([counted.calls() as f64, loss, built.report.regions as f64, built.report.repair_calls as f64, seconds])
+            let loss = reference.measure_library(&built.library).loss;
+            let [loss, missed] = [loss.mean, loss.miss_rate()].map(|share| 100.0 * share);
+            Ok([counted.calls() as f64, loss, missed, built.report.regions as f64, built.report.repair_calls as f64, seconds])
         };
         let runs = (0..setting("PLANLIB_BENCH_SEEDS", 10)).map(run).collect::<Outcome<Vec<_>>>()?;
         let mean = |figure: usize| Estimate::of(runs.iter().map(|run| run[figure])).mean;
         let figures =
-            [0, 4, 0, 0, 2].into_iter().enumerate().map(|(figure, decimals)| format!("{:.decimals$}", mean(figure)));
+            [0, 4, 2, 0, 0, 2].into_iter().enumerate().map(|(figure, decimals)| format!("{:.decimals$}", mean(figure)));
         print_line(name, [cap.map_or("none".into(), |cap| cap.to_string())].into_iter().chain(figures));
     }
     Ok(())

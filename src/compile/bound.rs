@@ -7,10 +7,10 @@ use super::{
     Job,
     branch::Branch,
     listing::{find_point, point_count},
-    node::{Candidate, Node, rng_for},
+    node::{Node, rng_for},
     probes::{Kind, Probes},
     regret::Regrets,
-    table::{Column, SPREAD, Table},
+    table::{SPREAD, Table},
 };
 use crate::{PlanId, Point, Pool, sampler::surrogate::Surrogate};
 
@@ -202,13 +202,7 @@ impl<'a> Bound<'a> {
         let overall = self.ranking.iter().filter(|&&index| self.is_seen_to_serve(index)).take(count);
         let proven = self.ranking.iter().find(|&&index| columns[index].candidate.holds);
         overall.chain(&self.runners_up).chain(&self.answer).chain(proven).for_each(|&index| kept[index] = true);
-        // Infeasibility that is only guessed drops no plan, unless one that holds is as cheap.
-        let dearest = |column: &Column| column.entries.iter().map(|entry| entry.cost).fold(f64::MIN, f64::max);
-        let bound = self.answer.map_or(f64::INFINITY, |answer| dearest(&columns[answer]));
-        let is_undecided = |Column { candidate: Candidate { plan, .. }, fails, .. }: &Column| {
-            table.slopes().is_some() && !fails && table.pool.fixed_cost(*plan).is_none_or(|cost| cost < bound)
-        };
-        (0..columns.len()).filter(|&index| kept[index] || is_undecided(&columns[index])).collect()
+        (0..columns.len()).filter(|&index| kept[index] || columns[index].sits_out).collect()
     }
 }
 

@@ -53,7 +53,7 @@ impl Branch {
             }
             (kind, _) => matches!(kind, Kind::Solved { .. }) && bound.losses[row] > 0.0,
         });
-        let is_repaired = job.repair_has_helped && !job.is_exact() && is_due(node.fruitless_splits);
+        let is_repaired = job.repairs(bound.table.pool) && is_due(node.fruitless_splits);
         let repair_sites = if is_repaired { RepairSite::in_halves(bound, &node, axis) } else { Vec::new() };
         node.candidates = survivors.iter().map(|&index| columns[index].candidate.clone()).collect();
         let is_paid = |&row: &usize| survivors.iter().any(|&index| columns[index].entries[row].is_real);

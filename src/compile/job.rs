@@ -163,6 +163,12 @@ impl<'a> Job<'a> {
         rounds.map_while(|round| pool.round(self.threads, round, &work)).flatten().collect()
     }
 
+    /// Whether boxes get repaired plans. Sampling has already tried repair all over a space with few points.
+    pub(super) fn repairs(&self, pool: Pool<'_>) -> bool {
+        let is_small = self.space.point_count().is_some_and(|count| count.saturating_mul(pool.len() as u128) <= 1 << 27);
+        self.repair_has_helped && !self.is_exact() && !is_small
+    }
+
     /// Whether every cost is asked for. Surrogates can tell which plan is cheapest, but not which one a policy wants.
     pub(super) fn is_exact(&self) -> bool {
         self.listing.is_some() || self.policy.aim() == Aim::OwnChoice

@@ -4,7 +4,7 @@
 //! there. The search keeps splitting the box with the most regret:
 //!
 //! 1. [`table`] costs a box's candidate plans at its [`probes`]. Surrogates give most entries; the domain is asked
-//!    only where that could change which plan wins.
+//!    only where that could change which plan wins, and not at all where a [`clearance`] can stand in.
 //! 2. [`bound`] gives the box the best plan that has a [`proof`], and drops the candidates that cannot win in it.
 //! 3. [`branch`] picks the axis to halve, and [`tree`] queues the box by its regret.
 //! 4. [`finish`] joins like halves, makes the borders [`steady`], adds the short lists and makes the library;
@@ -17,6 +17,7 @@ mod assemble;
 mod bound;
 mod branch;
 mod catalogue;
+mod clearance;
 mod finish;
 mod job;
 mod listing;
@@ -49,7 +50,7 @@ use crate::{
 };
 
 /// The search's share of the calls and the time. The rest is for short lists and spot checks.
-const SEARCH_SHARE: f64 = 0.8;
+const SEARCH_SHARE: f64 = 0.85;
 /// With a limit on bytes, the library is weighed at this many splits, and again each time that they double.
 const FIRST_WEIGHING: usize = 256;
 /// A library within this share of a size limit is full.

@@ -21,12 +21,14 @@ pub(super) struct Candidate {
     /// The splits since the model was fitted.
     pub(super) age: u16,
     /// Its clearance when that was last measured.
-    pub(super) room: f32,
+    pub(super) room: f64,
+    /// The most by which the clearance at the box's centre differs from that.
+    pub(super) drift: f64,
 }
 
 impl Candidate {
     pub(super) fn new(plan: PlanId) -> Self {
-        Self { plan, holds: false, model: None, age: 0, room: f32::INFINITY }
+        Self { plan, holds: false, model: None, age: 0, room: f64::INFINITY, drift: 0.0 }
     }
 }
 
@@ -71,7 +73,10 @@ impl Node {
 
     pub(super) fn halves(&self, job: &Job<'_>, axis: usize) -> Option<[Self; 2]> {
         let (cut, [lower, upper]) = (self.cut(job.space, axis)?, self.cells.halves(axis)?);
+        let (min, max) = job.space.axes()[axis].bounds_of_cells(self.cells.first[axis], self.cells.last[axis]);
         Some([(lower, false), (upper, true)].map(|(cells, is_upper)| {
+            let moved = if is_upper { cut - min } else { max - cut } / 2.0;
+            let shift = job.slopes.as_ref().map_or(0.0, |slopes| slopes[axis] * moved.max(f64::MIN_POSITIVE));
             let inside = |point: &[f64]| (point[axis] >= cut) == is_upper;
             let (likely, anchors) = (self.likely.iter().copied(), self.anchors.iter().copied());
             let likely: Vec<u32> = likely.filter(|&index| inside(&job.focus.points[index as usize])).collect();
@@ -81,7 +86,7 @@ impl Node {
             Self {
                 cells,
                 mass: self.mass * (likely.len() as f64 + unseen * volume) / (self.likely.len() as f64 + unseen),
-                candidates: self.candidates.iter().map(|it| Candidate { age: it.age + 1, ..it.clone() }).collect(),
+                candidates: self.candidates.iter().map(|it| Candidate { age: it.age + 1, drift: (it.drift + shift).min(f64::MAX), ..it.clone() }).collect(),
                 anchors: anchors.filter(|&index| inside(job.anchors[index as usize].point)).collect(),
                 likely,
                 paid_points: self.paid_points.iter().filter(|point| inside(point)).cloned().collect(),

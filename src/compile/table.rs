@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 use super::{
     Job,
+    catalogue::distinct,
+    clearance::gauge,
     node::{Candidate, Node},
     probes::{Kind, Probes, latin_hypercube},
 };
@@ -26,14 +28,13 @@ pub(super) const RESOLUTION: f64 = 1e-6;
 pub(super) const SPREAD: f64 = 2.5;
 /// Plans that `repair` made join a box once it has no more than this many anchors.
 const MAX_ANCHORS: usize = 16;
-/// The effort that pays for one call to test a surrogate, to try a dropped plan, and to measure one more clearance.
+/// The effort that pays for one call to test a surrogate, and to try a dropped plan.
 const EFFORT_PER_TEST: usize = 256;
 const EFFORT_PER_RESCUE: usize = 16;
-const EFFORT_PER_CLEARANCE: usize = 32;
-/// The cheapest and the roomiest plans whose clearances a small box measures, beside those that fail throughout.
-const GAUGED: [usize; 2] = [2, 1];
-/// A clearance seldom changes by all that its slopes allow. This share of that is guessed.
-const USUAL_CHANGE: f64 = 0.6;
+/// Plans that have served no probe of a box are tried at each: this many, and more if a call that saved this share of
+/// a miss would be worth its price.
+const MIN_LONG_SHOTS: usize = 2;
+const LONG_SHOT_GAIN: f64 = 1e-4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -48,13 +49,18 @@ pub(super) struct Column {
     pub(super) entries: Vec<Entry>,
     /// Whether the domain has been asked for a proof over this box.
     pub(super) was_tried: bool,
-    /// Whether that showed it to be infeasible throughout.
-    pub(super) fails: bool,
+    /// Whether it was passed over at some probe, and so must be left to the halves to judge.
+    pub(super) sits_out: bool,
 }
 
 impl Column {
     pub(super) fn error(&self) -> f64 {
         self.candidate.model.as_ref().map_or(0.0, |model| model.error)
+    }
+
+    /// Whether no call has found it feasible in this box.
+    fn is_unseen(&self) -> bool {
+        self.entries.iter().all(|entry| !entry.is_real || entry.cost == f64::INFINITY)
     }
 
     pub(super) fn may_hold(&self) -> bool {
@@ -71,6 +77,8 @@ pub(super) struct Table<'a> {
     /// The policy's plan at each probe, unless it wants the cheapest.
     pub(super) choices: Vec<Option<PlanId>>,
     features: Vec<Vec<f64>>,
+    /// How many plans that have served no probe may be tried at one.
+    long_shots: usize,
 }
 
 impl<'a> Table<'a> {
@@ -86,12 +94,13 @@ impl<'a> Table<'a> {
         let choices: Vec<_> = probes.list.iter().map(|probe| job.choice(pool, &probe.point)).collect();
         let modelled = probes.list.iter().filter(|_| !job.is_exact());
         let features = modelled.map(|probe| job.basis.features(&probe.point)).collect();
-        let mut table = Self { job, pool, region, probes, columns: Vec::new(), choices, features };
+        let long_shots = MIN_LONG_SHOTS.saturating_add((LONG_SHOT_GAIN * node.mass * job.typical_cost / price) as usize);
+        let mut table = Self { job, pool, region, probes, columns: Vec::new(), choices, features, long_shots };
         table.add(table.entrants(node), rng);
         if !job.is_exact() {
             table.test_winners(node.effort(job) / EFFORT_PER_TEST);
             if let Some(slopes) = table.slopes() {
-                table.gauge_clearances(slopes, node.effort(job) / EFFORT_PER_CLEARANCE);
+                gauge(&mut table, slopes, node.effort(job));
             }
             table.ask_winners();
             let doubted = table.worth_refitting(price / node.mass);
@@ -161,7 +170,7 @@ impl<'a> Table<'a> {
                 candidate.model = pool.fixed_cost(candidate.plan).map(|cost| Arc::new(Surrogate::constant(cost, 0.0)));
             }
             let entries = vec![Entry { cost: f64::NEG_INFINITY, is_real: false }; self.probes.list.len()];
-            self.columns.push(Column { candidate, entries, was_tried: false, fails: false });
+            self.columns.push(Column { candidate, entries, was_tried: false, sits_out: false });
             self.predict(self.columns.len() - 1);
         }
         let mut costs = vec![0.0; plans.len()];
@@ -260,26 +269,34 @@ impl<'a> Table<'a> {
             return None;
         }
         let (proof, clearance) = self.pool.prove_and_measure(column.candidate.plan, self.region);
-        (column.candidate.holds, column.fails) = (proof == Proof::Holds, proof == Proof::Fails);
-        if column.fails {
+        column.candidate.holds = proof == Proof::Holds;
+        if proof == Proof::Fails {
             column.entries.fill(Entry { cost: f64::INFINITY, is_real: true });
         }
         clearance
     }
 
-    /// At each probe, goes up from the cheapest plan until one is known to be feasible.
+    /// At each probe, goes up from the cheapest plan until one is known to be feasible. Where none is, that would
+    /// take a call for each, so only the first few that have served no other probe are tried.
     fn ask_winners(&mut self) {
-        for row in self.rows().filter(|&row| self.probes.list[row].weight > 0.0) {
-            let Probes { list, is_exhaustive, .. } = self.probes;
+        let Probes { list, is_exhaustive, .. } = self.probes;
+        for row in self.rows().filter(|&row| list[row].weight > 0.0) {
             if let Kind::Solved { is_required, .. } = list[row].kind {
                 // No smaller box will come in which to find that a guess was wrong.
                 (0..self.columns.len()).filter(|_| is_required || *is_exhaustive).for_each(|it| self.ask(it, row));
             }
+            let mut long_shots = 0;
             while let Some(index) = self.winner(row) {
                 let Column { candidate, entries, .. } = &self.columns[index];
                 let is_guessed = entries[row].cost.is_finite();
                 if entries[row].is_real || is_guessed && (candidate.holds || self.slopes().is_some()) {
                     break;
+                }
+                long_shots += usize::from(self.columns[index].is_unseen());
+                if long_shots > self.long_shots && self.columns[index].is_unseen() {
+                    let column = &mut self.columns[index];
+                    (column.entries[row].cost, column.sits_out) = (f64::INFINITY, true);
+                    continue;
                 }
                 if self.job.settings.proves && self.columns[index].may_hold() {
                     self.try_proof(index);
@@ -287,57 +304,6 @@ impl<'a> Table<'a> {
                 if !(is_guessed && self.columns[index].candidate.holds) {
                     self.ask(index, row);
                 }
-            }
-        }
-    }
-
-    /// Measures the clearances of the cheapest plans and of the roomiest, and guesses from them which probes each
-    /// serves. The other plans sit this box out.
-    fn gauge_clearances(&mut self, slopes: &[f64], extra: usize) {
-        let least_cost = |column: &Column| {
-            column.entries.iter().map(|it| it.cost).filter(|it| it.is_finite()).fold(f64::MAX, f64::min)
-        };
-        let mut waiting: Vec<(f64, usize)> = self.columns.iter().map(least_cost).zip(0..).collect();
-        waiting.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut waiting: Vec<usize> = waiting.into_iter().map(|(_, index)| index).collect();
-        let [change, margin] = [0, 1].map(|part| {
-            let lengths = self.job.space.axes().iter().enumerate().map(|(index, axis)| {
-                [(self.region.max()[index] - self.region.min()[index]) / 2.0, axis.margin()][part]
-            });
-            lengths.zip(slopes).filter(|(length, _)| *length > 0.0).map(|(length, slope)| length * slope).sum::<f64>()
-        });
-        let mut has_answer = false;
-        for (phase, allowed) in GAUGED.into_iter().enumerate() {
-            let (mut undecided, mut last, mut alike) = (0, None, 0);
-            // Equal clearances mean that one obstacle stops plan after plan, as one at the start or the goal does.
-            while !has_answer && undecided < allowed + extra && alike < 2 + extra && !waiting.is_empty() {
-                let index = waiting.remove(0);
-                let clearance = self.try_proof(index);
-                let Column { candidate, entries, .. } = &mut self.columns[index];
-                (has_answer, alike, last) =
-                    (candidate.holds, if clearance.is_some() && clearance == last { alike + 1 } else { 0 }, clearance);
-                let Some(clearance) = clearance.filter(|_| !has_answer) else { continue };
-                candidate.room = clearance as f32;
-                for (row, entry) in entries.iter_mut().enumerate().filter(|(_, entry)| !entry.is_real) {
-                    let offset = 2.0 * (0.5 + row as f64 * std::f64::consts::FRAC_1_SQRT_2).fract() - 1.0;
-                    if clearance - margin + offset * USUAL_CHANGE * change.min(f64::MAX) <= 0.0 {
-                        entry.cost = f64::INFINITY;
-                    }
-                }
-                undecided += usize::from(entries.iter().any(|entry| entry.cost < f64::INFINITY));
-            }
-            if phase == 0 {
-                // Only what is cheaper than a plan that holds can be of use.
-                let useful = waiting.iter().take_while(|&&it| !self.columns[it].candidate.holds).count();
-                waiting[..useful]
-                    .sort_by(|&a, &b| self.columns[b].candidate.room.total_cmp(&self.columns[a].candidate.room));
-            }
-        }
-        for index in waiting {
-            let Column { candidate, entries, .. } = &mut self.columns[index];
-            let is_fixed = self.pool.fixed_cost(candidate.plan).is_some();
-            if !candidate.holds && (!has_answer || is_fixed) {
-                entries.iter_mut().filter(|entry| !entry.is_real).for_each(|entry| entry.cost = f64::INFINITY);
             }
         }
     }
@@ -388,7 +354,7 @@ impl<'a> Table<'a> {
         let is_unserved = |&row: &usize| count > 0 && self.probes.list[row].weight > 0.0 && self.winner(row).is_none();
         let Some(row) = self.rows().find(is_unserved) else { return };
         let tried = self.job.anchors.sample(rng, count).map(|anchor| anchor.plan);
-        let others: Vec<PlanId> = tried.filter(|&plan| self.column(plan).is_none()).collect();
+        let others = distinct(tried.filter(|&plan| self.column(plan).is_none()));
         if let Some((plan, cost)) = self.pool.cheapest_among(&others, &self.probes.list[row].point) {
             self.add(vec![Candidate::new(plan)], rng);
             self.columns.last_mut().into_iter().for_each(|it| it.entries[row] = Entry { cost, is_real: true });

@@ -100,15 +100,6 @@ impl<'a> Pool<'a> {
         self.oracle().fixed_cost(plan)
     }
 
-    /// A cost from the cache, where infinity stands for infeasible.
-    pub(crate) fn known_cost(&self, plan: PlanId, point: &[f64]) -> Option<f64> {
-        self.oracle().known_cost(plan, point)
-    }
-
-    pub(crate) fn clearance(&self, plan: PlanId, point: &[f64]) -> Option<f64> {
-        self.oracle().clearance(self.0, plan, point)
-    }
-
     /// What clearances and `holds_over` show of a region, once it is widened by the axes' margins.
     pub(crate) fn prove(&self, plan: PlanId, region: &Region) -> Proof {
         self.prove_and_measure(plan, region).0

@@ -116,7 +116,7 @@ fn max_regions_holds_and_the_report_counts_the_solved_points_that_it_hurts() {
         let worse = solved.filter(|point| cost(point) > domain.cheapest(&domain.plans, point).unwrap().1).count();
         assert!(built.library.regions().count() <= max_regions);
         assert_eq!(built.report.solved_points_worse, worse);
-        assert_eq!(built.report.to_string().contains("size limit"), worse > 0);
+        assert_eq!(built.report.to_string().contains("because of a limit"), worse > 0);
         assert_eq!(built.report.compile_end == CompileEnd::RegionLimit, max_regions < usize::MAX);
         totals.push(domain.space.points().map(|point| cost(&point)).sum::<f64>());
     }

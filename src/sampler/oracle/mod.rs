@@ -188,7 +188,7 @@ impl Oracle {
         holds
     }
 
-    pub(super) fn clearance(&self, source: &dyn Source, plan: PlanId, point: &[f64]) -> Option<f64> {
+    fn clearance(&self, source: &dyn Source, plan: PlanId, point: &[f64]) -> Option<f64> {
         let known = self.memory().diamonds(plan).at(self.slopes.as_ref()?, point);
         known.or_else(|| {
             let clearance = source.clearance(plan, point)?;
