@@ -94,7 +94,14 @@ fn measure<D: Domain>(
             let seconds = started.elapsed().as_secs_f64();
             let loss = reference.measure_library(&built.library).loss;
             let [loss, missed] = [loss.mean, loss.miss_rate()].map(|share| 100.0 * share);
-            Ok([counted.calls() as f64, loss, missed, built.report.regions as f64, built.report.repair_calls as f64, seconds])
+            Ok([
+                counted.calls() as f64,
+                loss,
+                missed,
+                built.report.regions as f64,
+                built.report.repair_calls as f64,
+                seconds,
+            ])
         };
         let runs = (0..setting("PLANLIB_BENCH_SEEDS", 10)).map(run).collect::<Outcome<Vec<_>>>()?;
         let mean = |figure: usize| Estimate::of(runs.iter().map(|run| run[figure])).mean;

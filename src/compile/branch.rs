@@ -138,7 +138,7 @@ fn sensitivities(bound: &Bound<'_>, node: &Node, rng: &mut ChaCha8Rng) -> (PerAx
         let is_cliff = is_blocked || !column.may_hold() || table.job.is_exact();
         if is_cliff && (!has_wide_axis || table.job.is_exact()) {
             cliffs += 1;
-            cliff_axis(table, node, better, row, rng).into_iter().for_each(|axis| shares[axis] += 1.0);
+            cliff_axis(table, node, better, row, cliffs == 1, rng).into_iter().for_each(|axis| shares[axis] += 1.0);
         }
         let changes = lead_changes(bound, better, row).filter(|_| !is_cliff).unwrap_or_default();
         let total: f64 = changes.iter().sum();
@@ -170,13 +170,23 @@ fn lead_changes(bound: &Bound<'_>, better: usize, row: usize) -> Option<PerAxis>
 /// An axis along which a plan stops being feasible, wanted or provable, on the way from a probe where it wins.
 ///
 /// The axes are changed one after another, so bisection finds one in a few calls. Those that can be split go first.
-fn cliff_axis(table: &Table<'_>, node: &Node, index: usize, row: usize, rng: &mut ChaCha8Rng) -> Option<usize> {
+/// The first way tried leads to the nearest probe where the plan loses, and later ones to any.
+fn cliff_axis(
+    table: &Table<'_>,
+    node: &Node,
+    index: usize,
+    row: usize,
+    is_first: bool,
+    rng: &mut ChaCha8Rng,
+) -> Option<usize> {
     let (Table { job, pool, region, probes, choices, .. }, column) = (table, &table.columns[index]);
     let (plan, from) = (column.candidate.plan, &probes.list[row].point);
     let is_chosen = choices[row] == Some(plan);
     let loses =
         |&other: &usize| column.entries[other].cost == f64::INFINITY || is_chosen && choices[other] != Some(plan);
-    let to = table.rows().filter(loses).choose(rng);
+    let distance = |&other: &usize| job.space.distance_squared(from, &probes.list[other].point);
+    let nearest = table.rows().filter(loses).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let to = if is_first { nearest } else { table.rows().filter(loses).choose(rng) };
     if to.is_none() && (column.candidate.holds || !column.was_tried) {
         return None;
     }

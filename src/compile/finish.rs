@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     BuildError, Domain, PlanId, PlanLibrary, Pool, Region,
-    runtime::library::short_lists::Group,
+    runtime::{library::short_lists::Group, space::CellBox},
     sampler::{DomainPlans, Proof},
 };
 
@@ -25,6 +25,8 @@ pub(crate) struct Compiled<P> {
     pub(crate) library: PlanLibrary<P>,
     /// For each plan of the library, its id in the pool.
     pub(crate) pool_ids: Vec<PlanId>,
+    /// Each region with the plans that are proven over it, its answer first.
+    pub(super) proven: Vec<(CellBox, Plans)>,
     /// The share of all instances that have an answer.
     pub(crate) covered: f64,
     /// The share where some plan is feasible.
@@ -68,9 +70,13 @@ pub(super) fn finish<D: Domain>(
         covered += if verdict.answer.is_some() { verdict.mass } else { 0.0 };
         servable += if verdict.answer.is_some() { verdict.mass } else { verdict.servable };
     }
+    let proven_in =
+        |list: &ShortList| list.answer.iter().chain(&list.groups[Group::Steady as usize]).copied().collect();
+    let proven =
+        partition.leaves.iter().zip(&lists).map(|(leaf, list)| (leaf.cells.clone(), proven_in(list))).collect();
     let (map, pool_ids) = assemble(job, &partition, lists)?;
     let library = PlanLibrary::new(map, pool_ids.iter().map(|&id| plans.plan(id).clone()).collect())?;
-    Ok(Compiled { library, pool_ids, covered: covered / total, servable: servable / total })
+    Ok(Compiled { library, pool_ids, proven, covered: covered / total, servable: servable / total })
 }
 
 /// Costs every point where the search left that to do. An answer that fails gives way to the next plan that holds.

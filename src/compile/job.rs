@@ -91,6 +91,7 @@ impl<'a> Job<'a> {
         let usual_calls = USUAL_CALLS * max_regions.div_ceil(DEFAULT_MAX_REGIONS) as u64;
         let meter = Arc::clone(&pool.oracle().meter);
         meter.release(1.0);
+        let calls_left = meter.calls_left();
         let mut job = Self {
             world,
             space,
@@ -106,7 +107,7 @@ impl<'a> Job<'a> {
             anchors,
             listing: None,
             preferred: None,
-            pace: meter.calls_left().min(usual_calls) as f64,
+            pace: calls_left.min(usual_calls) as f64,
             meter,
             pool_loss: 0.0,
             repair_has_helped: policy.aim() == Aim::CheapestWithRepair && !log.repaired.is_empty(),
@@ -117,7 +118,11 @@ impl<'a> Job<'a> {
         job.listing = Listing::new(&job, pool);
         job.meter.release(0.25);
         job.try_domain(pool);
-        job.pool_loss = if job.is_exact() { 0.0 } else { job.estimate_pool_loss(pool) };
+        if job.repairs(pool) {
+            // The pool goes on improving, and each new plan needs a surrogate.
+            job.pace = calls_left.min(4 * usual_calls) as f64;
+        }
+        job.pool_loss = if job.is_exact() || job.repairs(pool) { 0.0 } else { job.estimate_pool_loss(pool) };
         job.preferred = (settings.tolerance > 0.0).then(|| reduce::cover(&job, pool));
         job
     }
@@ -165,7 +170,8 @@ impl<'a> Job<'a> {
 
     /// Whether boxes get repaired plans. Sampling has already tried repair all over a space with few points.
     pub(super) fn repairs(&self, pool: Pool<'_>) -> bool {
-        let is_small = self.space.point_count().is_some_and(|count| count.saturating_mul(pool.len() as u128) <= 1 << 27);
+        let is_small =
+            self.space.point_count().is_some_and(|count| count.saturating_mul(pool.len() as u128) <= 1 << 27);
         self.repair_has_helped && !self.is_exact() && !is_small
     }
 

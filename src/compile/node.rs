@@ -86,7 +86,11 @@ impl Node {
             Self {
                 cells,
                 mass: self.mass * (likely.len() as f64 + unseen * volume) / (self.likely.len() as f64 + unseen),
-                candidates: self.candidates.iter().map(|it| Candidate { age: it.age + 1, drift: (it.drift + shift).min(f64::MAX), ..it.clone() }).collect(),
+                candidates: self
+                    .candidates
+                    .iter()
+                    .map(|it| Candidate { age: it.age + 1, drift: (it.drift + shift).min(f64::MAX), ..it.clone() })
+                    .collect(),
                 anchors: anchors.filter(|&index| inside(job.anchors[index as usize].point)).collect(),
                 likely,
                 paid_points: self.paid_points.iter().filter(|point| inside(point)).cloned().collect(),

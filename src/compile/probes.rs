@@ -55,7 +55,7 @@ pub(super) struct Probes {
 impl Probes {
     pub(super) fn new(job: &Job<'_>, node: &Node, region: &Region, is_second: bool, rng: &mut ChaCha8Rng) -> Self {
         // Where calls must tell whether plans are feasible, corners tell the most for the fewest.
-        let is_free = job.is_exact() || job.slopes.is_some() || node.candidates.iter().all(|candidate| candidate.holds);
+        let is_free = job.is_exact() || node.candidates.iter().all(|candidate| candidate.holds);
         let least = if is_free { MIN_FREE_PROBES + region.min().len() } else { MIN_PAID_PROBES };
         let count = (node.effort(job) / EFFORT_PER_PROBE).min(MAX_PROBES.min(job.pace as usize / 1024)).max(least);
         let count = if is_second { SECOND_LOOK * count } else { count };

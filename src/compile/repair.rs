@@ -13,7 +13,7 @@ use crate::{
 const DONORS: usize = 3;
 /// After this many splits in a row at which repair brings nothing new, it is tried at only one in so many.
 const PATIENCE: u32 = 2;
-const RETRY_EVERY: u32 = 4;
+const RETRY_EVERY: u32 = 8;
 
 /// Where repair is tried in one half of a box, and the plan that it must beat there.
 pub(super) struct RepairSite {

@@ -4,7 +4,8 @@ use rand::{RngExt, seq::SliceRandom};
 
 use super::{Compiled, Job};
 use crate::{
-    PlanId, Point, Pool, Region, Space,
+    PlanId, Point, Pool, Space,
+    runtime::space::CellBox,
     sampler::random::{Stream, corners, stream},
 };
 
@@ -14,17 +15,18 @@ const CORNERS: u32 = 8;
 const CHECKS_PER_VOLUME: f64 = 2048.0;
 
 /// Costs each plan at points of its region, as far as the calls go. The oracle keeps what contradicts a proof.
-pub(super) fn spot_check<P>(job: &Job<'_>, pool: Pool<'_>, Compiled { library, pool_ids, .. }: &Compiled<P>) {
+pub(super) fn spot_check<P>(job: &Job<'_>, pool: Pool<'_>, compiled: &Compiled<P>) {
     job.meter.release(1.0);
     let (space, axes, mut rng) = (job.space, job.space.axes(), stream(job.seed, Stream::SpotChecks));
-    let answered = library.map().regions().filter_map(|(region, plan)| Some((region, pool_ids[plan.ok()?.index()])));
-    let proven: Vec<(Region, PlanId)> = answered.collect();
+    let by_plan = compiled.proven.iter().flat_map(|(cells, plans)| plans.iter().map(move |&plan| (cells, plan)));
+    let proven: Vec<(&CellBox, PlanId)> = by_plan.collect();
     // Regions are drawn without replacement, the larger ones likelier first.
-    let mut drawn: Vec<_> = proven.iter().map(|it| (rng.random::<f64>() / volume(space, &it.0).sqrt(), it)).collect();
+    let mut drawn: Vec<_> = proven.iter().map(|it| (rng.random::<f64>() / volume(space, it.0).sqrt(), it)).collect();
     drawn.sort_by(|a, b| a.0.total_cmp(&b.0));
     let count = MAX_CHECKS.min(usize::try_from(pool.calls_left()).unwrap_or(usize::MAX));
     let (mut at_corners, mut inside): (Vec<(PlanId, Point)>, Vec<_>) = Default::default();
-    for (_, (region, plan)) in drawn {
+    for (_, (cells, plan)) in drawn {
+        let region = space.region(cells);
         if at_corners.len() >= count / 2 {
             break;
         }
@@ -37,7 +39,7 @@ pub(super) fn spot_check<P>(job: &Job<'_>, pool: Pool<'_>, Compiled { library, p
         };
         let ends = corners(axes.len(), CORNERS, &mut rng, |axis, upper| value(axis, f64::from(u8::from(upper))));
         at_corners.extend(ends.map(|point| (*plan, point)));
-        for _ in 0..=(CHECKS_PER_VOLUME * volume(space, region)) as usize {
+        for _ in 0..=(CHECKS_PER_VOLUME * volume(space, cells)) as usize {
             inside.push((*plan, (0..axes.len()).map(|axis| value(axis, rng.random())).collect()));
         }
     }
@@ -50,10 +52,11 @@ pub(super) fn spot_check<P>(job: &Job<'_>, pool: Pool<'_>, Compiled { library, p
     });
 }
 
-fn volume(space: &Space, region: &Region) -> f64 {
-    let share = |(index, axis): (usize, &crate::Axis)| {
-        let cells = [region.min(), region.max()].map(|corner| f64::from(axis.quantizer().cell(corner[index])));
-        (cells[1] - cells[0] + 1.0) / f64::from(axis.cells())
-    };
-    space.axes().iter().enumerate().map(share).product()
+fn volume(space: &Space, cells: &CellBox) -> f64 {
+    space
+        .axes()
+        .iter()
+        .enumerate()
+        .map(|(index, axis)| f64::from(cells.width(index)) / f64::from(axis.cells()))
+        .product()
 }

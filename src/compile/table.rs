@@ -94,7 +94,8 @@ impl<'a> Table<'a> {
         let choices: Vec<_> = probes.list.iter().map(|probe| job.choice(pool, &probe.point)).collect();
         let modelled = probes.list.iter().filter(|_| !job.is_exact());
         let features = modelled.map(|probe| job.basis.features(&probe.point)).collect();
-        let long_shots = MIN_LONG_SHOTS.saturating_add((LONG_SHOT_GAIN * node.mass * job.typical_cost / price) as usize);
+        let long_shots =
+            MIN_LONG_SHOTS.saturating_add((LONG_SHOT_GAIN * node.mass * job.typical_cost / price) as usize);
         let mut table = Self { job, pool, region, probes, columns: Vec::new(), choices, features, long_shots };
         table.add(table.entrants(node), rng);
         if !job.is_exact() {

@@ -22,7 +22,7 @@ pub(super) const MAX_SPLITS_PER_REGION: usize = 4;
 const MAX_ROUND: usize = 1024;
 const ROUND_SHARE: usize = 8;
 /// The calls still to be made are expected to save this share of the library's loss. That sets the price of one.
-const EXPECTED_SAVING: f64 = 0.1;
+const EXPECTED_SAVING: f64 = 0.02;
 /// Splits are left out if all of them together could not save this share of the pool's own loss.
 const NEGLIGIBLE: f64 = 0.005;
 
