@@ -1,9 +1,10 @@
 //! How many calls a build makes of its domain, and what the library loses. docs/tuning.md has the figures.
 //!
 //! ```sh
-//! cargo bench --bench frugal [-- tour|two-cities|knapsack|grid|smooth-3|smooth-8|repair|readme]
+//! cargo bench --bench frugal [-- tour|two-cities|knapsack|grid|smooth-3|smooth-8|readme|time-limit]
 //! ```
 //!
+//! The first four have a twin with `repair`, such as `grid-repair`.
 //! `PLANLIB_BENCH_SEEDS` lowers the ten seeds. `PLANLIB_BENCH_PROBLEM` picks other towns and sites; 1 is the one that
 //! compile was tuned on.
 

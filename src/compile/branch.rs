@@ -186,7 +186,7 @@ fn cliff_axis(
         |&other: &usize| column.entries[other].cost == f64::INFINITY || is_chosen && choices[other] != Some(plan);
     let distance = |&other: &usize| job.space.distance_squared(from, &probes.list[other].point);
     let nearest = table.rows().filter(loses).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    let to = if is_first { nearest } else { table.rows().filter(loses).choose(rng) };
+    let to = if is_first && !job.is_exact() { nearest } else { table.rows().filter(loses).choose(rng) };
     if to.is_none() && (column.candidate.holds || !column.was_tried) {
         return None;
     }

@@ -13,12 +13,12 @@ const USUAL_CHANGE: f64 = 0.6;
 /// A clearance is too old once it may have drifted this many times as much as it can change within the box.
 const MAX_DRIFT: f64 = 1.5;
 /// A box looks at this many of the cheapest plans that may serve a part of it, and then at those with most room.
-const CHEAP_PLANS: usize = 2;
-const ROOMY_PLANS: usize = 2;
+const CHEAP_PLANS: usize = 1;
+const ROOMY_PLANS: usize = 1;
 /// The share of its drift that is taken off a plan's room, to rank it.
-const CAUTION: f64 = 0.3;
+const CAUTION: f64 = 0.6;
 /// The effort that pays for looking at one more plan.
-const EFFORT_PER_PLAN: usize = 128;
+const EFFORT_PER_PLAN: usize = 256;
 
 /// How much a clearance may differ from that at a box's centre: within the box, and further within the margins.
 #[derive(Clone, Copy)]
