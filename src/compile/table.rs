@@ -200,7 +200,8 @@ impl<'a> Table<'a> {
         };
         for (entry, features) in entries.iter_mut().zip(&self.features) {
             if !entry.is_real && entry.cost < f64::INFINITY {
-                entry.cost = model.at(features).max(f64::MIN).min(f64::MAX);
+                let guess = model.at(features);
+                entry.cost = if guess.is_nan() { f64::MIN } else { guess.clamp(f64::MIN, f64::MAX) };
             }
         }
     }
