@@ -33,7 +33,7 @@ impl Forms<'_> {
         assert!(view.short_list(reading).into_iter().flatten().eq(listed()), "{reading:?}");
         let last = listed().last();
         assert_eq!(view.lookup_keeping(reading, last), library.lookup_keeping(reading, last), "{reading:?}");
-        let cost = |plan: &usize| (plan % 3 > 0).then_some(-(*plan as f64));
+        let cost = |plan: &usize| (!plan.is_multiple_of(3)).then_some(-(*plan as f64));
         assert_eq!(view.lookup_best(reading, |id| cost(&library[id])), library.lookup_best_id(reading, cost));
         answer.is_ok()
     }
@@ -109,8 +109,10 @@ fn they_agree_on_a_million_readings_with_every_kind_of_axis_and_both_sizes_of_no
     }
 }
 
-/// The type, rows, columns and bytes of each plan's array.
-fn arrays<P: Plan + PartialEq>(plans: Vec<P>) -> Option<Vec<(NumberType, usize, usize, Vec<u8>)>> {
+/// The type, rows, columns and bytes of a plan's array.
+type Array = (NumberType, usize, usize, Vec<u8>);
+
+fn arrays<P: Plan + PartialEq>(plans: Vec<P>) -> Option<Vec<Array>> {
     let domain = toys::one_plan_a_point(plans.clone());
     let image = domain.builder().build().unwrap().library.to_image().unwrap();
     let view = LibraryView::open(&image, domain.world, &["x"]).unwrap();

@@ -32,7 +32,7 @@ enum planlib_status
   PLANLIB_BETWEEN_VALUES = 4,
   // The library knows no plan that works here.
   PLANLIB_NO_PLAN_KNOWN = 5,
-  // Some plans may work here, but none was shown to. The short list has them.
+  // Some plans may work here, but none was shown to. The short list may offer some.
   PLANLIB_NOT_SHOWN_FEASIBLE = 6,
   // The bytes do not start as an image does. A blob must be exported first.
   PLANLIB_NOT_AN_IMAGE = 16,

@@ -188,7 +188,9 @@ fn to_f32(reading: Reading) -> f32 {
 /// What the axis's quantizer says, in the reading's own type.
 #[inline(always)]
 fn accepts(words: &AxisWords, reading: Reading) -> bool {
-    let is_whole = |value: f32| value as i32 as f32 == value || value.abs().to_bits() > (EXACT_IN_F32 as f32).to_bits();
+    // Bits, because a processor that flushes tiny floats to zero would compare them as whole.
+    let size = |value: f32| value.to_bits() << 1;
+    let is_whole = |value: f32| size(value as i32 as f32) == size(value) || size(value) > size(EXACT_IN_F32 as f32);
     match reading {
         Reading::I32(_) => spans(words, reading),
         Reading::F32(value) => spans(words, reading) && (!GridAxis::from_words(words).is_whole || is_whole(value)),

@@ -16,7 +16,7 @@ pub enum Status {
     PlanlibBetweenValues = 4,
     /// The library knows no plan that works here.
     PlanlibNoPlanKnown = 5,
-    /// Some plans may work here, but none was shown to. The short list has them.
+    /// Some plans may work here, but none was shown to. The short list may offer some.
     PlanlibNotShownFeasible = 6,
     /// The bytes do not start as an image does. A blob must be exported first.
     PlanlibNotAnImage = 16,
