@@ -52,7 +52,7 @@ pub struct Report {
     pub recent_calls: RecentCalls,
     /// Calls to [`Domain::repair`](crate::Domain::repair), or 0 if it never returned a plan.
     pub repair_calls: usize,
-    /// Whether `repair` was no longer called once the pool held 8 MiB of plans.
+    /// Whether `repair` was no longer called once the pool held 64 MiB of plans.
     pub repair_was_cut_short: bool,
     /// Distinct plans from the solver, `repair`, a warm start and the journal.
     pub plans_found: usize,
@@ -224,7 +224,7 @@ impl fmt::Display for Report {
             writeln!(f, "more calls    {}", self.outlook())?;
         }
         if self.repair_calls > 0 {
-            let end = if self.repair_was_cut_short { ", until the pool held 8 MiB of plans" } else { "" };
+            let end = if self.repair_was_cut_short { ", until the pool held 64 MiB of plans" } else { "" };
             writeln!(f, "repair calls  {}{end}", self.repair_calls)?;
         }
         writeln!(f, "plans         {} kept of {} found", self.plans, self.plans_found)?;

@@ -23,6 +23,8 @@ const SENSITIVITY_WEIGHT: f64 = 0.5;
 const WIDTH_WEIGHT: f64 = 0.01;
 /// A box is left whole if the axes that it can be split along have less than this share of the sensitivity.
 const LEAST_SENSITIVITY: f64 = 0.02;
+/// A box with this share of all instances is not left whole without an answer.
+const LARGE_BOX: f64 = 1e-3;
 
 type PerAxis = SmallVec<[f64; 8]>;
 
@@ -68,7 +70,9 @@ fn best_axis(bound: &Bound<'_>, node: &Node, survivors: &[usize], rng: &mut ChaC
     let (sensitivities, is_guessed) = sensitivities(bound, node, rng);
     let wide = || (0..sensitivities.len()).filter(|&axis| node.cells.width(axis) > 1);
     let total: f64 = sensitivities.iter().sum();
-    if wide().map(|axis| sensitivities[axis]).sum::<f64>() < LEAST_SENSITIVITY * total {
+    // One plan's cliff inside a cell must not cost a large box the answers that other plans could give.
+    let may_stop = bound.answer.is_some() || !table.job.settings.proves || node.mass < LARGE_BOX;
+    if may_stop && wide().map(|axis| sensitivities[axis]).sum::<f64>() < LEAST_SENSITIVITY * total {
         return None;
     }
     let scores = wide().filter_map(|axis| {

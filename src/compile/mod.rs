@@ -85,6 +85,9 @@ pub(crate) fn compile<D: Domain>(
 fn search<D: Domain>(job: &Job<'_>, plans: &mut DomainPlans<'_, D>) -> Result<(Tree, CompileEnd), BuildError> {
     job.meter.release(SEARCH_SHARE);
     let mut tree = Tree::new(job, Pool(plans));
+    if job.meter.has_refused() {
+        return Ok((tree, if job.meter.is_late() { CompileEnd::Stopped } else { CompileEnd::CallLimit }));
+    }
     job.meter.release(tree.search_share(job));
     let mut next_weighing = job.settings.max_bytes.map_or(usize::MAX, |_| FIRST_WEIGHING);
     loop {

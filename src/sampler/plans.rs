@@ -174,7 +174,9 @@ impl<D: Domain> Plans for DomainPlans<'_, D> {
     fn repair(&mut self, jobs: &[Repair], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError> {
         let meter = Arc::clone(&self.oracle.meter);
         let affordable = if self.repair_was_cut_short() { 0 } else { meter.calls_left() / CALLS_PER_REPAIR };
-        let paid = &jobs[..affordable.min(jobs.len() as u64) as usize];
+        let plan_bytes = (self.interner.bytes / self.len().max(1)).max(1);
+        let room = MAX_BYTES_BY_REPAIR.saturating_sub(self.interner.bytes).div_ceil(plan_bytes).max(1);
+        let paid = &jobs[..affordable.min(jobs.len().min(room) as u64) as usize];
         self.repair_calls += paid.len();
         // Jobs in a row often share their rival, which is costed once, and only if it is needed.
         let runs: Vec<(&[Repair], OnceLock<Option<f64>>)> =

@@ -118,7 +118,10 @@ fn repair_stops_before_the_plans_outgrow_a_blob() {
     domain.repair = |at| Some((at[0], "-".repeat(1 << 18)));
     // A plan for each of the 1,000 cells would take 256 MiB.
     let report = Builder::new(&domain, |at| (domain.repair)(at)).solver_calls(2).build().unwrap().report;
-    assert!((30..100).contains(&report.plans_found) && report.coverage > 0.999, "{report}");
+    assert!(
+        (250..260).contains(&report.plans_found) && report.repair_was_cut_short && report.coverage > 0.999,
+        "{report}"
+    );
 }
 
 #[test]

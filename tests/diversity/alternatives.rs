@@ -127,7 +127,7 @@ fn misses_have_their_names() {
     let library = ROAD.builder().build().unwrap().library;
     assert_eq!(ROAD.lanes(&library, [30, 101], 4), Err(Miss::OutsideAxis { axis: 1 }));
     assert_eq!(ROAD.lanes(&library, [30, 0], 4), Err(Miss::NoPlanKnown));
-    assert_eq!(library.alternatives(&[30, 100], 4, |_| Some(f64::NAN), |_, _| 0.0), Err(Miss::NoPlanKnown));
+    assert_eq!(library.alternatives(&[30, 100], 4, |_| Some(f64::NAN), |_, _| 0.0), Err(Miss::NotShownFeasible));
 }
 
 #[test]

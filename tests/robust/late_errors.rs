@@ -35,8 +35,7 @@ fn a_cost_that_chokes_on_a_late_plan() {
     let samples = watched.toy.builder().solver_calls(40).build().unwrap().report.samples;
     let late = watched.toy.solve(&samples[30].point).unwrap();
     type Fault = fn() -> Option<f64>;
-    let faults: [(Fault, _); 2] =
-        [(|| Some(f64::NAN), "NaN"), (|| panic!("no such site"), "no such site")];
+    let faults: [(Fault, _); 2] = [(|| Some(f64::NAN), "NaN"), (|| panic!("no such site"), "no such site")];
     for (fault, cause) in faults {
         let sound = sites(20);
         let faulty =

@@ -135,11 +135,14 @@ impl Borders<'_> {
         let listed = listed.unwrap_or_else(|| tract.tried.iter().filter(|it| it.1).map(|it| it.0).collect());
         let others = listed.into_iter().filter(|&plan| plan != tract.cheapest.plan);
         let steady = [tract.cheapest.plan].into_iter().chain(others).filter(|&plan: &PlanId| plan != answer);
+        // At a point of `solve_at`, a kept plan must be as good as the solver's too.
+        let mut required = self.job.anchors.iter().take_while(|anchor| anchor.is_required);
+        let is_required = required.any(|it| self.job.space.region(self.mesh.cells(region)).contains(it.point));
         let (answer, mass, servable) = (Some(answer), whole.mass * share, whole.servable * share);
         let verdict = Verdict { answer, proven: answer, model, mass, servable, ..whole.clone() };
         (
             Leaf { cells: self.mesh.cells(region).clone(), verdict, unproven: Vec::new() },
-            steady.take(MAX_STEADY).collect(),
+            steady.take(if is_required { 0 } else { MAX_STEADY }).collect(),
         )
     }
 }

@@ -81,7 +81,9 @@ fn check_case(approximator: &dyn Approximator, case: &Case) -> Verdict<Option<us
     let same = |again: Built<u8>| {
         again.report.samples == report.samples && again.library.to_bytes().ok() == library.to_bytes().ok()
     };
-    Law::BuildIsRepeatable.require(build(approximator, case, 1).0.is_ok_and(same), || {
+    // It is watched again, because compile reuses the costs that watching asks for.
+    let watched = Watched { approximator, case, choices: RefCell::new(Ok(Vec::new())) };
+    Law::BuildIsRepeatable.require(build(&watched, case, 1).0.is_ok_and(same), || {
         "a second build differs; take all random numbers from `Sampler::rng`, and keep no state between builds".into()
     })?;
 
