@@ -15,7 +15,6 @@ const MAX_DRIFT: f64 = 1.5;
 /// A box looks at this many of the cheapest plans that may serve a part of it, and then at those with most room.
 const CHEAP_PLANS: usize = 1;
 const ROOMY_PLANS: usize = 1;
-const RESCUE_PLANS: usize = 2;
 /// The share of its drift that is taken off a plan's room, to rank it.
 const CAUTION: f64 = 0.6;
 /// The effort that pays for looking at one more plan.
@@ -47,10 +46,7 @@ pub(super) fn gauge(table: &mut Table<'_>, slopes: &[f64], effort: usize) {
         };
         waiting.sort_by(|a, b| merit(a).total_cmp(&merit(b)));
         let mut left = allowed + extra;
-        // Without a plan to fall back on, a box looks further for one with room.
-        let mut spare = if is_by_room { RESCUE_PLANS } else { 0 };
-        while (left > 0 || spare > 0 && proven_cost == f64::INFINITY) && alike <= extra {
-            spare -= usize::from(left == 0);
+        while left > 0 && alike <= extra {
             let Some(place) = waiting.iter().rposition(|&index| costs[index] < proven_cost) else { break };
             let index = waiting.remove(place);
             measure_if_due(table, index, reach);
@@ -60,7 +56,7 @@ pub(super) fn gauge(table: &mut Table<'_>, slopes: &[f64], effort: usize) {
             let seen = Some((column.candidate.room, column.candidate.drift));
             let seen = seen.filter(|(room, _)| room.is_finite());
             (alike, last) = (if seen.is_some() && seen == last { alike + 1 } else { 0 }, seen);
-            left = left.saturating_sub(usize::from(least_cost(column) < f64::INFINITY));
+            left -= usize::from(least_cost(column) < f64::INFINITY);
             proven_cost = if column.candidate.holds { costs[index] } else { proven_cost };
         }
     }

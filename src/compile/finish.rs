@@ -59,6 +59,7 @@ pub(super) fn finish<D: Domain>(
     };
     let mut lists: Vec<ShortList> = partition.leaves.iter().zip(steady).map(list).collect();
     list_plans_seen_to_work(job, pool, &partition, &mut lists);
+    answer_single_points(job, pool, &mut partition.leaves, &mut lists);
     release(0.5);
     prove_past_ends(job, pool, &partition.leaves, &mut lists);
     release(0.6);
@@ -121,6 +122,19 @@ fn list_plans_seen_to_work(job: &Job<'_>, pool: Pool<'_>, partition: &Partition,
     for (leaf, plan) in seen {
         if has_room(&lists[leaf]) && lists[leaf].plans().all(|listed| listed != plan) {
             lists[leaf].groups[Group::RunnersUp as usize].push(plan);
+        }
+    }
+}
+
+/// A plan that works at a point is proven for a region of that point alone.
+fn answer_single_points(job: &Job<'_>, pool: Pool<'_>, leaves: &mut [Leaf], lists: &mut [ShortList]) {
+    let is_due = |list: &ShortList| job.settings.proves && job.space.is_finite() && list.answer.is_none();
+    for (leaf, list) in leaves.iter_mut().zip(lists).filter(|(_, list)| is_due(list)) {
+        let (region, listed) = (job.space.region(&leaf.cells), &mut list.groups[Group::RunnersUp as usize]);
+        if region.min() == region.max() {
+            list.answer = pool.cheapest_among(listed, region.min()).map(|(plan, _)| plan);
+            listed.retain(|plan| Some(*plan) != list.answer);
+            leaf.verdict.answer = list.answer;
         }
     }
 }

@@ -24,12 +24,16 @@ fn a_clearance_gives_answers_that_hold_within_the_margin_and_are_nearly_the_best
         let library = domain.builder().build().unwrap().library;
         let (mut rng, mut worse) = (random::rng(1), 0);
         for at in (0..20_000).map(|_| random::point(&domain.space, &mut rng)) {
-            let lane = library.lookup(&at).unwrap();
+            // A proof needs room for the margin and for a cell, along both axes.
+            let has_room = |lane: &&u8| lane_clearance(lane, &at) > 2.0 * (margin + 1.0 / 512.0);
+            let Ok(lane) = library.lookup(&at) else {
+                assert_eq!(library.plans().iter().find(has_room), None, "{at:?}");
+                continue;
+            };
             for [dx, dy] in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
                 assert!(lane_clearance(lane, &[at[0] + dx * margin, at[1] + dy * margin]) > 0.0, "{at:?}");
             }
-            // A proof needs room for the margin and for a cell, along both axes.
-            let roomy = domain.plans.iter().filter(|lane| lane_clearance(lane, &at) > 2.0 * (margin + 1.0 / 512.0));
+            let roomy = domain.plans.iter().filter(has_room);
             let least = roomy.filter_map(|lane| domain.cost_at(lane, &at)).fold(f64::MAX, f64::min);
             worse += usize::from(domain.cost_at(lane, &at).unwrap() > least);
         }

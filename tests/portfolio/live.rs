@@ -391,7 +391,7 @@ fn a_panic_in_cost_loses_no_plan_and_blames_no_solver() {
     let member = Fallible::new(|_: &planlib::Point| Ok::<_, SolverError>(Some(7u8)));
     let portfolio = Portfolio::new(&broken, AMPLE, |_| Vec::new()).solver("seven", member);
     let build = || Builder::with_solver(&broken, portfolio.recorder()).journal(journal.path()).build();
-    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(build)).is_err());
+    assert!(matches!(build(), Err(planlib::BuildError::Panicked { .. })));
     assert!(portfolio.runs().records().is_empty());
 
     let built = Builder::new(&domain(true), |_| None).journal(journal.path()).build().unwrap();

@@ -50,6 +50,7 @@ fn patiently<T>(attempt: impl FnMut(Duration) -> Option<T>) -> T {
 fn unless_too_soon<P>(result: Result<Built<P>, BuildError>, calls: usize) -> Option<Built<P>> {
     match result {
         Err(BuildError::StoppedWithoutPlans) => None,
+        Err(error) if matches!(error.reason(), BuildError::LimitReached { .. }) => None,
         result => Some(result.unwrap()).filter(|built| built.report.solver_calls >= calls),
     }
 }
@@ -156,9 +157,13 @@ fn a_build_that_is_stopped_before_its_first_plan_says_so() {
 
 #[test]
 fn a_long_compile_is_cut_short() {
-    let mut toy = sites(20).holding(|_, _| true);
+    // One half is proven at once, and the other only by millions of slow calls.
+    let mut toy = sites(20).holding(|_, region| {
+        sleep(Duration::from_millis(1));
+        region.max()[0] <= 10.0 || (0..2).all(|axis| region.max()[axis] - region.min()[axis] < 1e-3)
+    });
     toy.space = Space::new(["x", "y"].map(|name| Axis::real(name, 0.0..=20.0, 1 << 16)));
-    let builder = || toy.builder().solver_calls(60).max_regions(usize::MAX);
+    let builder = || toy.builder().approximator(approx::Sss::default()).solver_calls(60).min_coverage(0.0);
     let limited = patiently(|limit| unless_too_soon(builder().time_limit(limit).build(), 60));
     for Built { library, report } in [limited, cancelled_after(builder(), 60)] {
         assert_eq!(report.compile_end, CompileEnd::Stopped, "{report}");

@@ -29,11 +29,18 @@ fn an_answer_that_is_infeasible() {
 
 #[test]
 fn an_answer_that_is_infeasible_only_within_the_margin() {
-    let truck = Truck::broken(Fault::Overload(0.2), |_| true);
-    let library = Builder::new(&truck, |load| truck.solve(load)).solver_calls(40).build().unwrap().library;
-    let violation = check_library(&truck, &library).unwrap_err();
+    // A build catches a wrong proof itself, so the bridge is weaker than the one that was built for.
+    let bridge = |bears: f64| {
+        let axis = planlib::Axis::real("t", 0.0..=20.0, 200).with_margin(0.5);
+        let cost = move |&over: &bool, at: &[f64]| (!over || at[0] <= bears).then_some(if over { 1.0 } else { 2.0 });
+        crate::support::toy::Toy::new([axis], [false, true], cost)
+            .holding(move |&over, it| !over || it.max()[0] <= bears)
+    };
+    let library = bridge(10.25).builder().build().unwrap().library;
+    assert!(check_library(&bridge(10.25), &library).is_ok());
+    let violation = check_library(&bridge(10.0), &library).unwrap_err();
     assert_eq!(violation.law, Law::AnswersAreFeasible);
-    assert!([7.25..7.5, 17.78..18.03].iter().any(|readings| readings.contains(&violation.point.as_ref().unwrap()[0])));
+    assert!((9.5..9.75).contains(&violation.point.as_ref().unwrap()[0]), "{violation}");
 }
 
 #[test]
