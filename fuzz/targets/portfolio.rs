@@ -11,7 +11,9 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     let file = [b"\x89PLANPFO", header.as_flattened(), body].concat();
     let Ok(model) = planlib_fuzz::within_memory_cap(|| Model::from_bytes(&file)) else { return };
     let runs = model.runs();
-    for features in [&runs.records()[0].features, &vec![f64::MAX; runs.feature_count()], &vec![f64::NAN; runs.feature_count()]] {
+    for features in
+        [&runs.records()[0].features, &vec![f64::MAX; runs.feature_count()], &vec![f64::NAN; runs.feature_count()]]
+    {
         let schedule = model.schedule(features);
         assert!(schedule.iter().all(|slot| slot.solver < runs.solver_count() && slot.seconds > 0.0));
         assert!(schedule.iter().map(|slot| slot.seconds).sum::<f64>() <= runs.cutoff());

@@ -121,7 +121,8 @@ fn report_c<const AXES: usize>(case: &Case<AXES>, image: &[u8]) {
     assert_eq!(status, Status::PlanlibOk);
     for (what, readings) in [("", case.uniform), (" at borders", case.borders)] {
         // SAFETY: as above.
-        let cost = cost(readings.iter().copied(), move |reading| unsafe { lookup(view, reading.as_ptr(), AXES, answer) });
+        let cost =
+            cost(readings.iter().copied(), move |reading| unsafe { lookup(view, reading.as_ptr(), AXES, answer) });
         hprintln!("| planlib_lookup_f32{} | {} |", what, cost);
     }
 }

@@ -68,7 +68,12 @@ fn overhead() -> u32 {
 }
 
 #[inline(never)]
-fn measure(call: unsafe extern "C" fn(*const (), *const (), *mut ()), function: *const (), input: *const (), output: *mut ()) -> (u32, usize) {
+fn measure(
+    call: unsafe extern "C" fn(*const (), *const (), *mut ()),
+    function: *const (),
+    input: *const (),
+    output: *mut (),
+) -> (u32, usize) {
     let (call, top) = (black_box(call), cortex_m::register::msp::read() as *mut u32);
     // SAFETY: no interrupt is on, so the stack below this frame is unused. The timer's value may be read at any time.
     unsafe {
