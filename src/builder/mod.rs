@@ -12,7 +12,7 @@ mod sampling;
 mod setup;
 mod weighting;
 
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
 
 pub use build::Built;
 pub use report::{RecentCalls, Report, SamplingEnd};
@@ -20,7 +20,7 @@ pub use report::{RecentCalls, Report, SamplingEnd};
 use crate::{
     Approximator, Domain, Features, Point, Solver, approx, compile,
     runtime::space::point_of,
-    sampler::{Limits, Listener, OldPlan, Rule},
+    sampler::{Limits, Listener, OldPlan, Rule, Spawn},
     solver::{Infallible, Named},
 };
 
@@ -57,6 +57,7 @@ pub struct Builder<'a, D: Domain> {
     budget: Budget,
     seed: u64,
     threads: Option<usize>,
+    interpreter: Option<Box<Spawn<'a>>>,
     batch_size: Option<usize>,
     min_coverage: f64,
     recorded: Option<Vec<Point>>,
@@ -94,6 +95,7 @@ impl<'a, D: Domain> Builder<'a, D> {
             budget: Budget::Calls(DEFAULT_SOLVER_CALLS),
             seed: 0,
             threads: None,
+            interpreter: None,
             batch_size: None,
             min_coverage: 0.5,
             recorded: None,
@@ -141,6 +143,14 @@ impl<'a, D: Domain> Builder<'a, D> {
     /// with a [`batch_size`](Self::batch_size) to match; the build's own work never takes more than one a core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
+    }
+
+    /// For a domain that runs in an interpreter with a global lock, such as Python's. One thread then does the build's
+    /// own work, since more would only fight over the lock. Solver calls still get all the [`threads`](Self::threads).
+    ///
+    /// `spawn` must start a thread that the interpreter knows, and do the work given on it. That ends with the build.
+    pub fn interpreter_threads(self, spawn: impl Fn(Box<dyn FnOnce() + Send>) -> io::Result<()> + Sync + 'a) -> Self {
+        Self { interpreter: Some(Box::new(spawn)), ..self }
     }
 
     /// How many calls an approximator that learns as it goes asks for at once. Larger batches keep more threads

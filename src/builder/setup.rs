@@ -47,7 +47,7 @@ impl<D: Domain> Builder<'_, D> {
         let points = space.point_count().and_then(|count| usize::try_from(count).ok()).unwrap_or(usize::MAX);
         let affordable = budget.min(payable).min(points.saturating_add(self.audit_calls));
 
-        let threads = Threads::new(self.threads)?;
+        let threads = Threads::hosted(self.threads, self.interpreter.as_deref())?;
         let (focus, audit_points) = self.focus_and_audit_points(&space)?;
         let meter = Meter::new(self.compile.cost_calls, affordable, threads.computing());
         let audit_share = self.audit_calls as f64 / budget.min(payable) as f64;

@@ -24,7 +24,7 @@ pub use world::WorldId;
 pub use {
     library::{
         Alternatives, Audit, ExportError, FORMAT_VERSION, Footprint, ImageContents, LoadError, PlanLibrary, PlanMap,
-        Rate, SaveError, export_image,
+        Rate, SaveError, c_header, c_name, export_image,
     },
     space::{Axis, AxisFault, AxisKind, Point, Region, Space, SpaceError},
 };

@@ -49,7 +49,7 @@ pub(crate) use sample::Tally;
 pub use sample::{Outcome, Sample};
 pub(crate) use streak::Streak;
 pub(crate) use supervisor::Supervisor;
-pub(crate) use threads::Threads;
+pub(crate) use threads::{Spawn, Threads};
 pub(crate) use warm::{OldPlan, seed_pool};
 
 use crate::{PlanId, Point, Space};

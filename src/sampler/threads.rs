@@ -1,5 +1,6 @@
 use rayon::{ThreadPool, prelude::*};
 use std::{
+    io,
     iter::repeat_with,
     sync::{
         Mutex, PoisonError,
@@ -23,14 +24,27 @@ pub(crate) struct Threads {
 
 type Work<'a> = dyn Fn(usize) -> Result<(), BuildError> + Sync + 'a;
 
+/// Starts a thread that does the work given.
+pub(crate) type Spawn<'a> = dyn Fn(Box<dyn FnOnce() + Send>) -> io::Result<()> + Sync + 'a;
+
 impl Threads {
     /// `None` is one thread for each core.
     pub(crate) fn new(count: Option<usize>) -> Result<Self, BuildError> {
+        Self::hosted(count, None)
+    }
+
+    /// With an `interpreter`, it starts the threads and only one of them computes.
+    pub(crate) fn hosted(count: Option<usize>, interpreter: Option<&Spawn<'_>>) -> Result<Self, BuildError> {
         let pool = |count| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES);
+            let pool = match interpreter {
+                Some(spawn) => pool.spawn_handler(|thread| spawn(Box::new(|| thread.run()))).build(),
+                None => pool.build(),
+            };
             pool.map_err(|error| BuildError::Threads(error.to_string()))
         };
         let cores = available_parallelism().map_or(1, usize::from);
+        let (count, cores) = if interpreter.is_some() { (count.or(Some(cores)), 1) } else { (count, cores) };
         let computing = pool(count.map_or(0, |count| count.min(cores)))?;
         Ok(Self { computing, calling: count.filter(|&count| count > cores).map(pool).transpose()? })
     }

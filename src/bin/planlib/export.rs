@@ -1,13 +1,13 @@
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use planlib::{ImageContents, PlanMap, domains::AnyLibrary};
+use planlib::{ImageContents, PlanMap, c_header, c_name, domains::AnyLibrary};
 use serde_json::json;
 use std::{
     io::{Write, stdout},
     path::{Path, PathBuf},
 };
 
-use crate::{c_source, files};
+use crate::files;
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -23,7 +23,7 @@ pub struct Export {
     #[arg(long)]
     answers_only: bool,
     /// What the names in C source begin with [default: the output's name]
-    #[arg(long, value_parser = c_source::checked_name)]
+    #[arg(long, value_parser = checked_name)]
     name: Option<String>,
 }
 
@@ -42,6 +42,11 @@ impl Format {
     }
 }
 
+fn checked_name(name: &str) -> Result<String> {
+    ensure!(c_name(name) == name, "expected a letter, then letters, digits and _");
+    Ok(name.into())
+}
+
 impl Export {
     pub fn run(self, json: bool) -> Result<()> {
         let format = self.format.unwrap_or_else(|| Format::of(&self.output));
@@ -55,8 +60,9 @@ impl Export {
         match format {
             Format::Image => files::replace(&self.output, &image)?,
             Format::C => {
-                let name = self.name.unwrap_or_else(|| c_source::name_of(&self.output));
-                files::replace(&self.output, c_source::header(&name, &image, &map)?.as_bytes())?;
+                let name =
+                    self.name.unwrap_or_else(|| self.output.file_stem().unwrap_or_default().to_string_lossy().into());
+                files::replace(&self.output, c_header(&name, &image, &map)?.as_bytes())?;
             }
         }
         if json {

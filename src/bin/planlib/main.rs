@@ -1,7 +1,6 @@
 //! The `planlib` command. It reads arguments and files, calls the library, and prints. docs/command.md describes it.
 
 mod build;
-mod c_source;
 mod export;
 mod files;
 mod inspect;

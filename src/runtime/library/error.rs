@@ -106,4 +106,7 @@ pub enum ExportError {
     /// The blob is of format 1, which does not say where each plan ends.
     #[error("a blob of format 1 does not say where each plan ends; load it as its plan type, and export or save that")]
     NeedsPlanType,
+    /// A header for C cannot spell an axis's name.
+    #[error("an axis's name holds a NUL, which a C string cannot")]
+    NulInName,
 }

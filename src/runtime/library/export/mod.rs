@@ -1,9 +1,7 @@
 //! Writes a library as an image, for a [`LibraryView`](crate::LibraryView).
-//!
-//! `axes` turns cells into cuts that a reading is compared with, `tree` makes the grid and nodes, and `footprint`
-//! measures the result.
 
 mod axes;
+mod c_header;
 mod footprint;
 mod tree;
 
@@ -18,6 +16,7 @@ use crate::runtime::{
     NumberType,
     image::layout::{ALIGNMENT, FRAME, HAS_MARGIN, NARROW_CUTS, NARROW_LINKS, Node, SECTIONS, WIDE, WIDE_LINKS},
 };
+pub use c_header::{c_header, c_name};
 pub use footprint::Footprint;
 use tree::Tree;
 
@@ -41,9 +40,6 @@ impl<P: Serialize> PlanLibrary<P> {
     }
 
     /// [`to_image`](Self::to_image), with or without the short lists.
-    ///
-    /// # Errors
-    /// As for [`to_image`](Self::to_image).
     pub fn to_image_of(&self, contents: ImageContents) -> Result<Vec<u8>, SaveError> {
         write(&self.map, &EncodedPlans::of(&self.plans)?, contents)
     }

@@ -1,14 +1,21 @@
 //! An image as a header for C99 and C++.
 
-use anyhow::{Result, ensure};
-use planlib::PlanMap;
-use std::path::Path;
+use alloc::{format, string::String, vec::Vec};
+
+use super::{ExportError, PlanMap};
 
 const BYTES_PER_LINE: usize = 16;
 
-pub fn header(name: &str, image: &[u8], map: &PlanMap) -> Result<String> {
-    let names = map.space().names();
-    ensure!(!names.iter().any(|axis| axis.contains('\0')), "an axis's name holds a NUL, which a C string cannot");
+/// A header that defines `NAME_image`, `NAME_world`, `NAME_axes` and `NAME_axis_count` for an image of this map, where
+/// `NAME` is the [`c_name`] of `name`.
+///
+/// # Errors
+/// If an axis's name holds a NUL.
+pub fn c_header(name: &str, image: &[u8], map: &PlanMap) -> Result<String, ExportError> {
+    let (name, names) = (c_name(name), map.space().names());
+    if names.iter().any(|axis| axis.contains('\0')) {
+        return Err(ExportError::NulInName);
+    }
     let (axes, count) = (Vec::from_iter(names.iter().map(|axis| literal(axis))).join(", "), names.len());
     let (world, digest) = (literal(map.world().name()), rows(&map.world().digest().to_be_bytes()));
     let (size, image) = (image.len(), rows(image));
@@ -35,22 +42,13 @@ static const union {{ uint8_t bytes[{size}]; uint64_t alignment; }} {name}_image
     ))
 }
 
-pub fn checked_name(name: &str) -> Result<String> {
-    ensure!(
-        name.starts_with(|first: char| first.is_ascii_alphabetic()) && name.chars().all(fits_name),
-        "expected a letter, then letters, digits and _"
-    );
-    Ok(name.into())
-}
-
-/// The file's stem, made into a C name.
-pub fn name_of(output: &Path) -> String {
-    let stem = output.file_stem().unwrap_or_default().to_string_lossy().replace(|it| !fits_name(it), "_");
-    checked_name(&stem).unwrap_or_else(|_| format!("library_{}", stem.trim_start_matches('_')))
-}
-
-fn fits_name(symbol: char) -> bool {
-    symbol.is_ascii_alphanumeric() || symbol == '_'
+/// The text as a name in C. One that is a letter, then letters, digits and `_`, stays as it is.
+pub fn c_name(text: &str) -> String {
+    let name = text.replace(|symbol: char| !symbol.is_ascii_alphanumeric(), "_");
+    match name.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        true => name,
+        false => format!("library_{}", name.trim_start_matches('_')),
+    }
 }
 
 /// A string literal that is also safe within a comment: it has no raw quote, backslash, `*`, or `?` for a trigraph.
