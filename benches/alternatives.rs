@@ -1,7 +1,7 @@
 //! How often alternatives survive a second obstacle, how long they take, and what they add to a build.
 //!
 //! `cargo bench --bench alternatives [-- FILTER...]`, with `PLANLIB_DATA=FOLDER` for the MovingAI maps.
-//! docs/alternatives.md has the method and the figures.
+//! docs/figures.md has the method and the figures.
 
 #[path = "support/problems.rs"]
 mod problems;

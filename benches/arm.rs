@@ -1,4 +1,4 @@
-//! The example arm's libraries, beside planning on line. docs/arm.md has the method and the figures.
+//! The example arm's libraries, beside planning on line. docs/figures.md has the method and the figures.
 //!
 //! ```sh
 //! cargo bench --bench arm [-- capped|approximators|default|speed]

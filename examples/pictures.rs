@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The library of the README's example.
+/// The library of the manual's first page.
 fn delivery() -> Picture {
     let town = Tsp::random(20, 1)?;
     let library = Builder::new(&town, |new_stop| town.solve(new_stop)).solver_calls(50).build()?.library;

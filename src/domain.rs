@@ -1,3 +1,5 @@
+//! The trait that users write. A build calls it to cost plans and to prove them; a controller never needs it.
+
 use alloc::vec::Vec;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -45,6 +47,7 @@ pub trait Domain: Sync {
     /// A space with a real axis needs this or a [`clearance`](Self::clearance) for
     /// [`lookup`](crate::PlanLibrary::lookup) to answer, and a build that has neither fails at its first plan. On any
     /// other space, a build can cost every point of a region instead. A build fails if `cost` ever contradicts it.
+    /// If it knows only some plans, the first may not be among them: `Builder::min_coverage(0.0)` waits for later ones.
     fn holds_over(&self, _plan: &Self::Plan, _region: &Region) -> bool {
         false
     }
@@ -56,7 +59,8 @@ pub trait Domain: Sync {
     }
 
     /// For each axis, the most that [`clearance`](Self::clearance) can change for one unit of that axis; infinite if
-    /// nothing is known. A domain that gives a clearance and no slopes fails at its first plan.
+    /// nothing is known. The slopes must hold past the ends of an axis, as far as its margin reaches. A domain that
+    /// gives a clearance and no slopes fails at its first plan.
     fn clearance_slopes(&self) -> Vec<f64> {
         Vec::new()
     }
@@ -66,7 +70,8 @@ pub trait Domain: Sync {
         plan
     }
 
-    /// A quick, local edit of this plan to suit the instance. It never runs the solver.
+    /// A quick, local edit of this plan to suit the instance. It never runs the solver, and should take
+    /// microseconds: a build may call it some hundred thousand times.
     fn repair(&self, _plan: &Self::Plan, _instance: &Self::Instance) -> Option<Self::Plan> {
         None
     }
@@ -82,6 +87,9 @@ pub trait Domain: Sync {
 
     /// How alike two plans are, from 0 (nothing in common) to 1 (the same). With it, each region of a library also
     /// lists plans that differ from its answer, as alternatives. `None` means that the domain has no such measure.
+    ///
+    /// A build calls it at most 250,000 times to pick the 32 plans that differ most, then 32 times for each distinct
+    /// answer, and up to 80 times in a region where too few of those are feasible.
     fn similarity(&self, _a: &Self::Plan, _b: &Self::Plan) -> Option<f64> {
         None
     }

@@ -1,7 +1,18 @@
 //! Call a slow planner a few times offline, then look feasible, near-best plans up in nanoseconds.
 //!
-//! Offline, a `Builder` takes a [`Domain`] and a solver, and gives a [`PlanLibrary`], which saves as a small blob. On
-//! board, [`PlanLibrary::lookup`] gives a plan that was shown feasible there, or a [`Miss`] that says why there is none.
+//! A controller needs only these:
+//!
+//! | Name | Is |
+//! |---|---|
+//! | [`PlanLibrary`] | a library on the heap: [`load`](PlanLibrary::load) it once, then [`lookup`](PlanLibrary::lookup) |
+//! | [`LibraryView`] | the same from an image in flash, with no heap |
+//! | [`Features`] | what a lookup takes: an array, a tuple or a struct of readings |
+//! | [`Miss`] | why a lookup has no plan |
+//! | [`PlanId`] | a plan's name, by which a control loop keeps it |
+//! | [`WorldId`] | a hash of all that the plans rely on, which a load checks |
+//!
+//! To make a library, implement [`Domain`] over a [`Space`] of [axes](Axis), and hand it to a `Builder` with your
+//! solver. The README has a whole domain, and the manual starts at `docs/overview.md`.
 //!
 //! ```
 //! # #[cfg(feature = "domains")] {
@@ -88,35 +99,16 @@ pub use {rand, rand_chacha};
 /// Compiles and runs the examples in the manual.
 #[cfg(all(doctest, feature = "domains"))]
 mod manual {
-    #[cfg(feature = "plot")]
-    #[doc = include_str!("../docs/maps.md")]
-    struct Maps;
-    #[doc = include_str!("../docs/command.md")]
-    struct Command;
     #[doc = include_str!("../README.md")]
     struct Readme;
-    #[cfg(feature = "portfolio")]
-    #[doc = include_str!("../docs/portfolio.md")]
-    struct Portfolio;
-    #[doc = include_str!("../docs/alternatives.md")]
-    struct Alternatives;
-    #[doc = include_str!("../docs/approximators.md")]
-    struct Approximators;
     #[doc = include_str!("../docs/domains.md")]
     struct Domains;
-    #[doc = include_str!("../docs/control-loops.md")]
-    struct ControlLoops;
-    #[doc = include_str!("../docs/tuning.md")]
-    struct Tuning;
+    #[cfg(unix)]
+    #[doc = include_str!("../docs/building.md")]
+    struct Building;
+    #[doc = include_str!("../docs/controller.md")]
+    struct Controller;
     #[cfg(feature = "testkit")]
     #[doc = include_str!("../docs/testing.md")]
     struct Testing;
-    #[cfg(unix)]
-    #[doc = include_str!("../docs/long-builds.md")]
-    struct LongBuilds;
-    #[doc = include_str!("../docs/embedded.md")]
-    struct Embedded;
-    #[cfg(unix)]
-    #[doc = include_str!("../docs/elevators.md")]
-    struct Elevators;
 }

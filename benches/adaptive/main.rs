@@ -1,4 +1,4 @@
-//! The default approximator beside `Sss` and online repair. docs/adaptive.md has the method and the figures.
+//! The default approximator beside `Sss` and online repair. docs/figures.md has the method and the figures.
 //!
 //! ```sh
 //! PLANLIB_DATA=FOLDER cargo bench --bench adaptive [-- two-cities|tours|knapsacks|grids|repair|robot|scaling]

@@ -1,4 +1,4 @@
-//! How many calls a build makes of its domain, and what the library loses. docs/tuning.md has the figures.
+//! How many calls a build makes of its domain, and what the library loses. docs/figures.md has the figures.
 //!
 //! ```sh
 //! cargo bench --bench frugal [-- tour|two-cities|knapsack|grid|smooth-3|smooth-8|readme|time-limit]
@@ -118,6 +118,6 @@ fn readme() -> Outcome {
     let counted = Counted::new(&town, true);
     Builder::new(&counted, |stop| town.solve(stop)).solver_calls(50).build()?;
     let (calls, clock, processor) = (counted.calls(), started.elapsed(), processor.elapsed());
-    println!("\nThe README's example: {calls} calls, {clock:.2?} on the clock, {processor:.2?} of processor time");
+    println!("\nA tour of 20 stops: {calls} calls, {clock:.2?} on the clock, {processor:.2?} of processor time");
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Whether a time limit holds with a slow domain, and what it costs in loss. docs/long-builds.md has the figures.
+//! Whether a time limit holds with a slow domain, and what it costs in loss. docs/figures.md has the figures.
 
 use planlib::{
     Builder, Domain,

@@ -1,4 +1,4 @@
-//! Lookups, memory, blobs and loading, each beside its peer. docs/benchmarks.md has the method and the figures.
+//! Lookups, memory, blobs and loading, each beside its peer. docs/figures.md has the method and the figures.
 
 mod callers;
 mod measure;

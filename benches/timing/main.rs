@@ -1,5 +1,6 @@
 //! Times each feature, through the library and through the command, on a small input and on one ten times larger.
-//! It prints the table of docs/timing.md.
+//! Inputs are text files made from a seed. A time is processor time over all threads and child processes: the least of
+//! up to nine runs. docs/figures.md has a part of its table.
 //!
 //! ```sh
 //! cargo bench --all-features --bench timing [-- WORD...]   # only the jobs whose names hold one of the words

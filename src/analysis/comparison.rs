@@ -121,7 +121,10 @@ impl<'a, D: Domain> Comparison<'a, D> {
     }
 
     /// Runs the builds, one after another. One that finds no plan only because none exists where it looked misses
-    /// everywhere. Any other failure of a build ends the comparison.
+    /// everywhere.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or a build fails in any other way.
     pub fn run(self) -> Result<Results, BuildError> {
         self.check_settings()?;
         let (mut rows, mut skipped) = (Vec::new(), Vec::<Skipped>::new());

@@ -1,5 +1,11 @@
-//! Measures libraries, approximators and online repairs against one fixed [`Reference`], and reads a built
-//! library's map: its [`Coverage`], its [`Volatility`], and an instance's [`Leeway`].
+//! Measures how good a library is, and reads its map.
+//!
+//! To measure, a [`Survey`] solves many points and gives a fixed [`Reference`]. A [`Comparison`] builds libraries,
+//! holds them and online repairs against it, and gives [`Results`].
+//!
+//! To read a map, pass [`PlanLibrary::map`](crate::PlanLibrary::map) to [`Coverage`], [`Volatility`], [`Leeway`] or
+//! [`Stretch`], or to [`Summary`] for a table. They are exact, and need neither the plans nor the domain. With the
+//! feature `plot`, `MapPlot` and `LossPlot` draw maps and results.
 //!
 //! ```
 //! # #[cfg(feature = "domains")] {

@@ -69,6 +69,9 @@ pub struct Measured {
 impl<D: Domain> Reference<'_, D> {
     /// Smooths with further plans, such as a library's or a slower solver's. Do so before measuring anything.
     /// A tie goes to the plan that came first.
+    ///
+    /// # Errors
+    /// [`BuildError::CostNotFinite`] if a plan's cost is NaN or infinite.
     pub fn smoothed_with(mut self, plans: impl IntoIterator<Item = D::Plan>) -> Result<Self, BuildError> {
         let known = self.plans.len();
         self.plans.extend(plans);

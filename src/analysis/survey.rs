@@ -82,6 +82,9 @@ impl<'a, D: Domain> Survey<'a, D> {
     }
 
     /// Solves the points side by side, checks each plan as a build does, and smooths the results.
+    ///
+    /// # Errors
+    /// If the space, a setting, a recorded instance or a cost is at fault, or the solver gives no plan at all.
     pub fn run(self) -> Result<Reference<'a, D>, BuildError> {
         let space = self.domain.space();
         space.validate()?;

@@ -46,6 +46,9 @@ pub enum AnyPlan<'a> {
 
 impl AnyLibrary {
     /// Loads a blob. The name of its world tells the domain.
+    ///
+    /// # Errors
+    /// If the blob is damaged or of a newer format.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         fn load<P: Serialize + DeserializeOwned>(bytes: &[u8], map: &PlanMap) -> Result<PlanLibrary<P>, LoadError> {
             PlanLibrary::from_bytes(bytes, map.world(), &map.space().names())
@@ -66,11 +69,17 @@ impl AnyLibrary {
     }
 
     /// [`export_image`](crate::export_image), which here takes a ready-made domain's blob of format 1 too.
+    ///
+    /// # Errors
+    /// If the blob does not load, or is of format 1 with a plan type of your own.
     pub fn export_image(blob: &[u8], contents: ImageContents) -> Result<Vec<u8>, ExportError> {
         with_current_format(blob, |blob| crate::export_image(blob, contents))
     }
 
     /// [`Footprint::of_blob`], which here takes a ready-made domain's blob of format 1 too.
+    ///
+    /// # Errors
+    /// As for [`export_image`](Self::export_image).
     pub fn footprint(blob: &[u8]) -> Result<Footprint, ExportError> {
         Ok(Footprint { blob: blob.len(), ..with_current_format(blob, Footprint::of_blob)? })
     }

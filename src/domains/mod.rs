@@ -1,6 +1,12 @@
 //! Ready-made domains, each with a solver and a reader for its field's files.
 //!
-//! With `alloc` alone, and so without `std`, the modules hold just the plan types, for a controller to load.
+//! Each module has a `Domain` with a `solve` method, its instance and its plan. `Instances` reads rows of text for any
+//! space, and `AnyLibrary` opens any blob for a tool. With `alloc` alone, and so without `std`, the modules hold just
+//! the plan types, for a controller to load.
+//!
+//! Every reader takes LF, CRLF or CR, a byte-order mark, tabs, blank lines, any letter case and a missing last newline.
+//! An error names its line. A file with fewer rows than its header states is an error, never a smaller problem. Each
+//! limit is a constant, and input past one is refused before memory is taken for it.
 
 #[cfg(feature = "domains")]
 mod any;

@@ -24,6 +24,9 @@ pub struct Estimate {
 /// Scores each strategy on each instance, with a model trained on the other folds alone.
 ///
 /// `folds` has each instance's fold. A strategy that [uses features](Strategy::uses_features) pays for them.
+///
+/// # Errors
+/// As for [`Model::train_with`], and unless there is a fold for each instance and at least two in all.
 pub fn cross_validate(
     runs: &Runs,
     folds: &[u32],

@@ -1,4 +1,4 @@
-//! The file that holds a model or a portfolio. docs/portfolio.md describes it.
+//! The file that holds a model or a portfolio. docs/format.md describes it.
 //!
 //! It keeps the runs, not the trees. Loading trains again, so nothing that it builds has to be trusted. Training
 //! must therefore round alike on every platform: it sums in a fixed order, and takes logarithms from `libm`.
@@ -99,11 +99,17 @@ impl Contents {
 
 impl Model {
     /// The model as a file's contents: its runs, strategy and seed.
+    ///
+    /// # Errors
+    /// [`FileError::TooLarge`] if the runs would be past the [limit](crate::limits::MAX_DECODED_BYTES) of a load.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
         Contents::new(Vec::new(), self.runs().clone(), Some(self)).to_bytes()
     }
 
     /// Loads a model, or the model of a saved portfolio. It takes as long as training did.
+    ///
+    /// # Errors
+    /// If the file is damaged, is of a newer format, or was saved untrained.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
         Contents::from_bytes(bytes)?.model()?.ok_or(FileError::Untrained)
     }

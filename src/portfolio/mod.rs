@@ -1,5 +1,9 @@
 //! Many solvers as one: learn from recorded runs how to share the time among them, for each instance.
 //!
+//! [`Portfolio`] is the solver that a build takes: it records [`Runs`], trains a [`Model`], and follows that model's
+//! schedules. The model works without solvers too, as below. [`Scenario`] reads runs from ASlib, and [`cross_validate`]
+//! scores each [`Strategy`] on them.
+//!
 //! ```
 //! use planlib::portfolio::{Model, Runs};
 //!
@@ -12,8 +16,6 @@
 //! assert_eq!(model.schedule(&[33.0])[0].solver, 1);
 //! # Ok::<(), planlib::portfolio::TrainError>(())
 //! ```
-//!
-//! [`Portfolio`] follows such schedules with real solvers, and [`Scenario`] reads runs from ASlib.
 
 mod aslib;
 mod evaluation;

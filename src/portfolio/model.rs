@@ -20,7 +20,8 @@ pub enum Strategy {
     Neighbourhood,
     /// All the time for the solver with the lowest PAR10 in training.
     SingleBest,
-    /// Roberts's portfolio: the solvers of a greedy set cover, in this order and with these times.
+    /// Roberts's portfolio: the solvers of a greedy set cover, less those that add only one instance, in this order and
+    /// with these times. Cross-validation picks a [`Learner`] for each one's success and for its log time.
     Paper(Ranking, Allocation),
 }
 
@@ -59,6 +60,8 @@ impl fmt::Display for Strategy {
 }
 
 /// Makes a schedule for an instance from its features. The same runs, strategy and seed give the same schedules.
+///
+/// Features need no scaling: they enter as ranks. If no run succeeded, the solvers get equal time.
 #[derive(Clone)]
 pub struct Model {
     runs: Arc<Runs>,
@@ -77,16 +80,25 @@ enum Scheduler {
 
 impl Model {
     /// Learns the default strategy.
+    ///
+    /// # Errors
+    /// If there are no runs, a row does not fit the others, or the cutoff or a time is out of range.
     pub fn train(runs: &Runs) -> Result<Self, TrainError> {
         Self::train_with(runs, Strategy::default(), 0)
     }
 
     /// Learns a strategy, with a seed for its random choices.
+    ///
+    /// # Errors
+    /// As for [`train`](Self::train), and if a learner fails.
     pub fn train_with(runs: &Runs, strategy: Strategy, seed: u64) -> Result<Self, TrainError> {
         Ok(Self::train_each(runs, &[strategy], seed)?.remove(0))
     }
 
     /// A model for each strategy. The paper's strategies share their models of success and time.
+    ///
+    /// # Errors
+    /// As for [`train_with`](Self::train_with).
     pub fn train_each(runs: &Runs, strategies: &[Strategy], seed: u64) -> Result<Vec<Self>, TrainError> {
         runs.check()?;
         let (runs, cover) = (Arc::new(runs.clone()), greedy_cover(runs));

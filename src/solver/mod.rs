@@ -1,4 +1,7 @@
 //! The slow planner that a build calls.
+//!
+//! [`Solver`] is the trait, and a [`Call`] tells it its seed and when to stop. `adapters` and `detached` make solvers
+//! of closures, and `command` of other programs. A [`Run`] is a call that a portfolio can suspend.
 
 mod adapters;
 mod call;
@@ -48,7 +51,10 @@ const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(3600);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Solver<D: Domain>: Sync {
-    /// A plan for the instance, or `Ok(None)` if none exists. Giving up is an error, not `Ok(None)`.
+    /// A plan for the instance, or `Ok(None)` if none exists.
+    ///
+    /// # Errors
+    /// If it cannot tell, as when it gives up or is stopped. That must never be `Ok(None)`.
     fn solve(&self, instance: &D::Instance, call: &Call) -> Result<Option<D::Plan>, SolverError>;
 
     /// The same call as a [`Run`] that does no work until it is resumed, or `None` if it cannot be suspended.

@@ -7,7 +7,10 @@ pub trait Run<P> {
     /// Works until it is done, or until `turn` is [`cancelled`](Call::cancelled). Once done, it is not resumed again.
     fn resume(&mut self, turn: &Call) -> Step<P>;
 
-    /// Ends a suspended run, with its best plan so far or else [`SolverError::TimedOut`].
+    /// Ends a suspended run, with its best plan so far.
+    ///
+    /// # Errors
+    /// [`SolverError::TimedOut`] if it has none, or the failure that it met.
     fn stop(self: Box<Self>) -> Result<Option<P>, SolverError>;
 
     /// The time that it has run, without the time that it was suspended.

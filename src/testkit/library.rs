@@ -35,6 +35,9 @@ pub struct CheckedLibrary {
 /// from `lookup_keeping`. It calls no solver.
 ///
 /// It looks at corners of every region, at awkward values and throughout the space, and around each within the margins.
+///
+/// # Errors
+/// The first broken [`Law`].
 pub fn check_library<D: Domain<Plan: Debug>>(
     domain: &D,
     library: &PlanLibrary<D::Plan>,

@@ -3,6 +3,9 @@
 //! A check is seeded, so it gives the same verdict each time. Its error is a [`Violation`], which names the broken
 //! [`Law`] and gives a small case.
 //!
+//! Start with [`check_domain`], or [`DomainCheck`] for its settings. [`check_library`] checks what was built, and
+//! [`check_approximator`] an approximator. [`points`] and [`regions`] serve properties of your own.
+//!
 //! ```
 //! # #[cfg(feature = "domains")] {
 //! use planlib::{domains::grid::Grid, testkit};

@@ -169,3 +169,18 @@ fn a_loss_plot_puts_each_mean_on_logarithmic_sides() {
         }
     }
 }
+
+#[test]
+fn a_curve_shows_from_under_one_that_coincides_with_it() {
+    let domain = toys::depots(20);
+    let reference = Survey::new(&domain, |at| domain.solve(at)).run().unwrap();
+    let twins = Comparison::new(&reference).approximator(Sss::default()).approximator_as("twin", Sss::default());
+    let svg = LossPlot::new(&twins.solver_calls([2, 4, 8]).seeds([0]).run().unwrap()).to_svg().unwrap();
+
+    let document = Document::parse(&svg).unwrap();
+    let line = |node: Node| Some((numbers(node.attribute("points")?), numbers(node.attribute("stroke-width")?)[0]));
+    let curves: Vec<_> = document.descendants().filter_map(line).filter(|(points, _)| points.len() == 6).collect();
+    let [(lower, lower_width), (upper, upper_width)] = &curves[..] else { panic!("{curves:?}") };
+    assert_eq!(lower, upper);
+    assert!(*lower_width >= upper_width + 2.0);
+}

@@ -1,4 +1,4 @@
-// Lookups in a planlib image, with no heap. docs/embedded.md is the manual.
+// Lookups in a planlib image, with no heap. docs/controller.md is the manual.
 //
 // A pointer must be null, or point to as many aligned values as its count says. Any number of threads and interrupts
 // may use a view at once, as long as none is opening it. A call that fails zeroes the plan, data or length

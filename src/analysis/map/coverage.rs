@@ -37,7 +37,7 @@ pub struct Coverage {
     pub gaps: Vec<Gap>,
 }
 
-/// A box throughout which a lookup misses.
+/// A box throughout which a lookup misses. Boxes that meet face to face are joined, but a round gap is still many.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Gap {

@@ -3,6 +3,9 @@ use crate::{Features, Miss, PlanId, PlanMap, Point};
 
 /// How far each feature of an instance can move, with the others held, before the answer changes.
 ///
+/// Two features that move together may change it sooner, and the old plan may well stay feasible beyond. A periodic
+/// axis is followed past the end of its turn.
+///
 /// ```
 /// # #[cfg(feature = "domains")] {
 /// use planlib::{Builder, analysis::{Leeway, Reach}, domains::tsp::Tsp};
@@ -54,8 +57,11 @@ pub struct Edge {
 }
 
 impl Leeway {
-    /// The leeway at an instance, or the miss of one that lies outside the space. It takes one lookup for each cell
+    /// The leeway at an instance. It takes one lookup for each cell
     /// within reach.
+    ///
+    /// # Errors
+    /// The [`Miss`] of an instance that is not a point of the space.
     pub fn at(map: &PlanMap, instance: &(impl Features + ?Sized)) -> Result<Self, Miss> {
         let point = point_in_space(map, instance)?;
         Ok(Self { answer: map.lookup(&point), axes: (0..point.len()).map(|axis| reach(map, &point, axis)).collect() })

@@ -1,4 +1,7 @@
 //! What a built library's map shows (Holder 2016, section 6.4). Nothing here needs the plans or the domain.
+//!
+//! Each question has a file. They share the map's splits as a `tree`, `cells` to turn those into values and shares, and
+//! `words` to print them.
 
 pub(super) mod cells;
 mod coverage;

@@ -27,8 +27,10 @@ pub struct Stretch {
 }
 
 impl Stretch {
-    /// The stretches of a whole axis, in order, with the instance's other features held. The error is the miss of
-    /// an instance that lies outside the space.
+    /// The stretches of a whole axis, in order, with the instance's other features held.
+    ///
+    /// # Errors
+    /// The [`Miss`] of an instance that is not a point of the space.
     ///
     /// # Panics
     /// If the space has no such axis.

@@ -46,6 +46,9 @@ impl<'a> Summary<'a> {
     }
 
     /// Adds the [`Leeway`] of an instance.
+    ///
+    /// # Errors
+    /// As for [`Leeway::at`].
     pub fn at(self, instance: &(impl Features + ?Sized)) -> Result<Self, Miss> {
         Ok(Self { leeway: Some(Leeway::at(self.map, instance)?), ..self })
     }

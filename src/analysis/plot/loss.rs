@@ -9,6 +9,7 @@ use super::{
 use crate::analysis::{Estimate, LOSS_FLOOR, Results, map::words};
 
 const HEIGHT: u32 = 360;
+const ONE_PIXEL: f64 = 1.0 / HEIGHT as f64;
 const COLOURS: [Colour; 10] =
     [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x6a3d9a, 0x8c6d31, 0x999933, 0x882255];
 const BASELINE_COLOURS: [Colour; 4] = [0x222222, 0x999999, 0xaa3333, 0x336666];
@@ -16,6 +17,7 @@ const BASELINE_COLOURS: [Colour; 4] = [0x222222, 0x999999, 0xaa3333, 0x336666];
 /// Draws each approximator's loss against the solver calls allowed, with the baselines as dashed lines.
 ///
 /// Both sides are logarithmic. A bar is one standard error each way, and a loss under [`LOSS_FLOOR`] is drawn there.
+/// A curve that others would hide is drawn wider, so that it shows on both sides of them.
 ///
 /// ```
 /// # #[cfg(feature = "domains")] {
@@ -48,6 +50,9 @@ impl<'a> LossPlot<'a> {
     }
 
     /// The picture, as an SVG document.
+    ///
+    /// # Errors
+    /// [`PlotError::NoResults`] if the results have no rows.
     pub fn to_svg(&self) -> Result<String, PlotError> {
         let Results { rows, baselines, .. } = self.results;
         let mut budgets: Vec<f64> = rows.iter().map(|row| row.budget as f64).collect();
@@ -79,7 +84,11 @@ impl<'a> LossPlot<'a> {
                 let level = losses.position(floored(baseline.loss.mean));
                 DashedPathElement::new([(0.0, level), (1.0, level)], 7, 4, colour.stroke_width(2))
             }))?;
-            self.curves().try_for_each(|(name, colour)| self.draw_curve(chart, name, colour, [calls, losses]))
+            let curves: Vec<_> = self.curves().map(|(name, it)| (self.bars(name, [calls, losses]), it)).collect();
+            curves.iter().enumerate().try_for_each(|(place, (bars, colour))| {
+                let covers = curves[place + 1..].iter().filter(|(later, _)| hides(later, bars)).count();
+                draw_curve(chart, bars, *colour, covers as u32)
+            })
         })
     }
 
@@ -90,16 +99,29 @@ impl<'a> LossPlot<'a> {
         firsts.map(|(_, row)| row.name.as_str()).zip(COLOURS.map(rgb).into_iter().cycle())
     }
 
-    fn draw_curve(&self, chart: &mut Chart<'_, '_>, name: &str, colour: RGBColor, [calls, losses]: [Span; 2]) -> Drawn {
+    /// The foot, the mean and the top of each of an approximator's bars, from left to right.
+    fn bars(&self, name: &str, [calls, losses]: [Span; 2]) -> Vec<Bar> {
         let mut rows: Vec<_> = self.results.rows.iter().filter(|row| row.name == name).collect();
         rows.sort_by_key(|row| row.budget);
-        let bars =
-            rows.iter().map(|row| bar(row.loss()).map(|it| (calls.position(row.budget as f64), losses.position(it))));
-        let means: Vec<_> = bars.clone().map(|[_, mean, _]| mean).collect();
-        chart.draw_series(bars.map(|[low, _, high]| PathElement::new([low, high], colour)))?;
-        chart.draw_series(means.iter().map(|&mean| Circle::new(mean, 3, colour.filled())))?;
-        chart.draw_series([PathElement::new(means, colour.stroke_width(2))]).map(drop)
+        let place = |budget: usize, loss| (calls.position(budget as f64), losses.position(loss));
+        rows.iter().map(|row| bar(row.loss()).map(|loss| place(row.budget, loss))).collect()
     }
+}
+
+type Bar = [(f64, f64); 3];
+
+/// Whether a stretch of `upper` between two budgets, or its only dot, lies on the other curve.
+fn hides(upper: &[Bar], lower: &[Bar]) -> bool {
+    let is_on = |[_, (x, y), _]: &Bar| lower.iter().any(|it| it[1].0 == *x && (it[1].1 - y).abs() < ONE_PIXEL);
+    upper.windows(upper.len().clamp(1, 2)).any(|stretch| stretch.iter().all(is_on))
+}
+
+/// `covers` is the number of curves that will be drawn on top of it.
+fn draw_curve(chart: &mut Chart<'_, '_>, bars: &[Bar], colour: RGBColor, covers: u32) -> Drawn {
+    let means: Vec<_> = bars.iter().map(|&[_, mean, _]| mean).collect();
+    chart.draw_series(bars.iter().map(|&[low, _, high]| PathElement::new([low, high], colour)))?;
+    chart.draw_series(means.iter().map(|&mean| Circle::new(mean, 3 + 2 * covers, colour.filled())))?;
+    chart.draw_series([PathElement::new(means, colour.stroke_width(2 + 4 * covers))]).map(drop)
 }
 
 fn floored(loss: f64) -> f64 {

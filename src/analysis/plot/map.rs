@@ -89,6 +89,9 @@ impl<'a> MapPlot<'a> {
     }
 
     /// The picture, as an SVG document.
+    ///
+    /// # Errors
+    /// If an axis or a held value does not exist, an axis is named twice, or there are not one or two to draw.
     pub fn to_svg(&self) -> Result<String, PlotError> {
         let (slice, axes) = (self.slice()?, self.map.space().axes());
         let [across, up] = slice.drawn.map(|axis| axis.map(|axis| Scale::of_axis(&axes[axis])).unwrap_or_default());

@@ -1,4 +1,7 @@
 //! Pictures, as SVG.
+//!
+//! `map` and `loss` each fill in a `figure`, whose sides are `scale`s. A map is first made a `raster`, so that its size
+//! does not follow the number of regions, and `colours` tells its neighbours apart.
 
 mod colours;
 mod figure;

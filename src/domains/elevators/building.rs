@@ -62,6 +62,9 @@ pub struct Building {
 
 impl Building {
     /// A building with floors `0..floors` and the IPC's travel costs.
+    ///
+    /// # Errors
+    /// If a count is past its limit, a name is bad or taken, a floor does not exist, or a lift starts off its stops.
     pub fn new(
         floors: usize,
         lifts: impl Into<Vec<Lift>>,
@@ -75,6 +78,9 @@ impl Building {
 
     /// A building in which a move between a lower and a higher floor, either way, costs `fare(speed, low, high)`.
     /// `None` forbids the direct move.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new), and if a fare is too high or no moves join two of a lift's stops.
     pub fn with_fares(
         floors: usize,
         lifts: impl Into<Vec<Lift>>,

@@ -29,6 +29,9 @@ pub enum Search {
 
 /// Makes [`CommandSolver`]s that call Fast Downward. Unix only.
 ///
+/// Both searches are complete. So exit code 12, with which releases before 26.6 end a search that has run out of
+/// states, means that no plan exists, as 10 and 11 do.
+///
 /// ```no_run
 /// use planlib::{Builder, domains::elevators::{Elevators, Experiment, FastDownward, Search}};
 ///

@@ -1,6 +1,20 @@
 //! The Elevators domain of the International Planning Competition (IPC), with passengers who may start on any of a
 //! range of floors.
 //!
+//! A [`Building`] is one PDDL problem. [`Elevators`] is the domain, [`Starts`] its instance and [`Schedule`] its plan.
+//! `FastDownward` shows how a PDDL planner becomes a solver. Its plans name floors, so they are abstracted before they
+//! can serve other instances:
+//!
+//! | Form | What it is | Made by |
+//! |---|---|---|
+//! | raw | the planner's moves, boardings and leavings | [`Building::parse_plan`] |
+//! | abstracted | a schedule of "lift picks up passenger" and "lift drops off passenger" | [`Building::schedule_of`] |
+//! | normalised | the same, with independent steps in one fixed order | [`Domain::normalize`](crate::Domain::normalize) |
+//! | grounded | PDDL actions for one instance | [`Building::plan_to_pddl`] |
+//!
+//! A schedule is feasible wherever each passenger's first lift stops, so `holds_over` is exact. `repair` fits each
+//! failed or varied journey in between the other steps.
+//!
 //! ```
 //! use planlib::{Builder, Domain, domains::elevators::{Elevators, Experiment, Starts}};
 //!

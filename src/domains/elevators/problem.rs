@@ -44,6 +44,9 @@ impl Elevators {
     }
 
     /// Sets the passengers who may start elsewhere, each by name and with a range of floors.
+    ///
+    /// # Errors
+    /// If a passenger or a floor does not exist, or the ranges do not make a valid space.
     pub fn with_varied(
         mut self,
         passengers: impl IntoIterator<Item = (impl AsRef<str>, RangeInclusive<Floor>)>,

@@ -25,6 +25,9 @@ pub struct Map {
 
 impl Map {
     /// A map whose free cells are those that `is_free` accepts.
+    ///
+    /// # Errors
+    /// If a side is 0, or past [`MAX_SIDE`].
     pub fn from_fn(width: usize, height: usize, is_free: impl FnMut(Cell) -> bool) -> Result<Self, GridError> {
         let size = checked_size(width, height)?;
         Ok(Self::from_cells(size, cells(size).map(is_free).collect()))

@@ -4,6 +4,15 @@
 //! of eight neighbours: a diagonal step costs √2, and may not cut the corner of a wall. A path collides if any
 //! point of it, between centres too, lies in the obstacle or on its rim.
 //!
+//! A [`Map`] holds the walls. [`Grid`] is the domain, [`Obstacle`] its instance and [`Path`] its plan. Most obstacles
+//! change nothing and the rest make paths infeasible, so it is mostly a test of proofs and misses.
+//!
+//! - `holds_over` is exact: it measures from each straight run of the path to the box of centres. One call proves more
+//!   than a clearance would, so there is none.
+//! - `repair` searches a window of 5 cells around the obstacle, or of 16 if that has no way past, and then pulls the
+//!   path taut. `repair_over` does the same past all the obstacles of a region.
+//! - `similarity` is how near each path comes to 32 points of the other, and 0 at the largest obstacle's width.
+//!
 //! ```
 //! use planlib::{Domain, domains::grid::{Grid, Map, Obstacle}};
 //!

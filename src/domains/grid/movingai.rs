@@ -12,12 +12,18 @@ use crate::domains::{
 
 impl Map {
     /// Reads a MovingAI `.map` file. See [`parse`](Self::parse).
+    ///
+    /// # Errors
+    /// If the file cannot be read, is past [`MAX_FILE_BYTES`](crate::domains::MAX_FILE_BYTES), or does not parse.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         read_file(path.as_ref(), Self::parse)
     }
 
     /// Parses the text of a MovingAI `.map` file. Ground (`.`, `G`) and swamp (`S`) are free. Out of bounds
     /// (`@`, `O`), trees (`T`) and water (`W`) are walls.
+    ///
+    /// # Errors
+    /// With the line at fault, if the text is not such a map, is cut short, or is past a limit.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
         let mut lines = lines(text);
         let size = parse_header(&mut lines, text)?;
@@ -98,11 +104,17 @@ pub struct Scenario {
 
 impl Scenario {
     /// Reads a MovingAI `.scen` file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is past [`MAX_FILE_BYTES`](crate::domains::MAX_FILE_BYTES), or does not parse.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         read_file(path.as_ref(), Self::parse)
     }
 
     /// Parses the text of a MovingAI `.scen` file, of version 1.
+    ///
+    /// # Errors
+    /// With the line at fault, if the text is not such a scenario, or has no trips.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
         let (mut lines, mut splitter, mut marks) = (rows(text), Splitter::new(), Marks::default());
         let header = lines.next().unwrap_or_else(|| last_line(text));

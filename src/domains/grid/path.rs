@@ -37,6 +37,9 @@ pub struct Path {
 impl Path {
     /// The walk through these cells, each on a row, column or diagonal with the one before. It is infeasible
     /// unless it leads from the start to the goal by legal steps.
+    ///
+    /// # Errors
+    /// If there are no waypoints, or two in a row share no row, column or diagonal.
     #[cfg(feature = "domains")]
     pub fn new(waypoints: impl Into<Vec<Cell>>) -> Result<Self, GridError> {
         let waypoints = waypoints.into();

@@ -38,6 +38,9 @@ pub struct Grid {
 
 impl Grid {
     /// A trip between two cells, with an obstacle of radius 0.5 to 3. It finds the path on the empty map.
+    ///
+    /// # Errors
+    /// If an end is not a free cell, or no path joins the two.
     pub fn new(map: Map, start: Cell, goal: Cell) -> Result<Self, GridError> {
         if let Some(end) = [start, goal].into_iter().find(|&end| !map.is_free(end)) {
             return Err(GridError::NotFree(end));
@@ -58,6 +61,9 @@ impl Grid {
     }
 
     /// A trip from a [`Scenario`](super::Scenario).
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new), and if the trip is for a map of another size.
     pub fn for_trip(map: Map, trip: &Trip) -> Result<Self, GridError> {
         if trip.map_size != map.size() {
             return Err(GridError::OtherMap { trip: trip.map_size, map: map.size() });
@@ -72,6 +78,9 @@ impl Grid {
     }
 
     /// Sets the radii that the obstacle may have, in cells.
+    ///
+    /// # Errors
+    /// If a radius is negative, or the range does not make a valid axis.
     pub fn with_radius(self, radius: RangeInclusive<f64>) -> Result<Self, GridError> {
         if *radius.start() < 0.0 {
             return Err(GridError::NegativeRadius);
@@ -81,12 +90,18 @@ impl Grid {
 
     /// Sets into how many cells each axis cuts the width of one map cell. The default is 16. Powers of two line up
     /// best with the boxes of a library.
+    ///
+    /// # Errors
+    /// If an axis would have no cells, or too many.
     pub fn with_resolution(self, resolution: u32) -> Result<Self, GridError> {
         Self { resolution, ..self }.validated()
     }
 
     /// Allows for a sensor that is off by up to `margin` cells in each of `x`, `y` and `radius`.
     /// See [`Axis::with_margin`].
+    ///
+    /// # Errors
+    /// If the margin is negative or not finite.
     pub fn with_margin(self, margin: f64) -> Result<Self, GridError> {
         Self { margin, ..self }.validated()
     }

@@ -16,9 +16,25 @@ const MOST_ROW_LINES: usize = 100;
 /// Reads instances of any space, one to a row, each with the number of its first line. It never waits for more input
 /// than the row that it returns.
 ///
-/// Cells are parted by tabs, semicolons, commas or spaces, and a choice is given by its label. Blank lines and lines
-/// that start with `# ` are skipped. A header that names the axes sets the order of the columns. `docs/command.md` has
-/// the rules in full.
+/// Values come in the order of the axes, or of a header. A choice is its label, or its index unless a label is a
+/// number. The text is UTF-8, with or without a byte-order mark, and a line ends in LF, CRLF or CR.
+///
+/// The separator is the first of tab, semicolon, comma and white space under which a line reads as a header or as a
+/// whole instance. It then holds until another header. Where there is no header, white space parts any line as well.
+/// White space hides an empty cell, so a row that is shorter than its header is then refused if it has a number to
+/// spare.
+///
+/// | In a file | Is read so |
+/// |---|---|
+/// | a header | It names each axis once, in any order and letter case, perhaps with a unit: `Y (m)`, `y[m]`, `y_m`. Other columns are passed over. Under a header that lacks an axis, each row is an error. |
+/// | a comment: `#` and a space, unless a label starts so | Skipped. One that names the axes and is as wide as the next row, as NumPy's `# y,x`, is the header if there is no other. Under one that only hints at another order, as `# pos_y,pos_x`, each row is an error. |
+/// | quotes | As in CSV: a quoted cell may hold the separator, `""` and line breaks. A row may span 100 lines. |
+/// | brackets around a line, as in `[31, 58]` | Dropped. |
+/// | blank rows, empty cells past the last column, `sep=;`, a Markdown fence or table rule | Skipped. |
+/// | lines above the header; a one-cell title and a blank row above bare rows | Skipped, if the table arrives with them. A bad line sent alone over a pipe gets its error at once. |
+/// | a row of units under the header; a row `Total` that holds the sums | Skipped. |
+/// | `30,5`, `1.100,25`, `1,100.25`, `1 100,25` | The number, unless white space is the separator. |
+/// | `1.700`, `1,700` | By the decimal mark that the file's other numbers show, earlier or in what has already arrived. Failing that, `1.700` is 1.7, except among semicolons; the rest is refused as ambiguous. A later line that shows that 1.7 was wrong is an error. |
 ///
 /// ```
 /// use planlib::{Axis, Space, domains::Instances};

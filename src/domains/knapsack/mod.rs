@@ -1,5 +1,8 @@
 //! The 0-1 knapsack, with new items whose weights and values may lie anywhere in given ranges.
 //!
+//! A [`Stock`] holds the items that never change. [`Knapsack`] is the domain, [`NewItems`] its instance and [`Packing`]
+//! its plan. The similarity of two packings is the Jaccard index of their items.
+//!
 //! ```
 //! use planlib::{Domain, domains::knapsack::{Experiment, Item, Knapsack, NewItems}};
 //!

@@ -14,6 +14,9 @@ const WHOLE: &str = "a whole number from 0 to 4294967295";
 
 impl Stock {
     /// Reads a file in the form that [`parse_pisinger`](Self::parse_pisinger) takes.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is past [`MAX_FILE_BYTES`](crate::domains::MAX_FILE_BYTES), or does not parse.
     pub fn read_pisinger(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         read_file(path.as_ref(), Self::parse_pisinger)
     }
@@ -32,16 +35,25 @@ impl Stock {
     /// assert_eq!((stock.capacity(), stock.items()[0]), (10, Item { weight: 4, value: 50 }));
     /// # Ok::<(), planlib::domains::ParseError>(())
     /// ```
+    ///
+    /// # Errors
+    /// With the line at fault, if the text is in neither form, is cut short, or is past a limit.
     pub fn parse_pisinger(text: &str) -> Result<Self, ParseError> {
         Self::parse_pisinger_nth(text, 0)
     }
 
     /// [`read_pisinger`](Self::read_pisinger), for the problem of a CSV file with this index, counted from 0.
+    ///
+    /// # Errors
+    /// As for [`read_pisinger`](Self::read_pisinger), and if the file has no such problem.
     pub fn read_pisinger_nth(path: impl AsRef<Path>, index: usize) -> Result<Self, ReadError> {
         read_file(path.as_ref(), |text| Self::parse_pisinger_nth(text, index))
     }
 
     /// [`parse_pisinger`](Self::parse_pisinger), for the problem of a CSV file with this index, counted from 0.
+    ///
+    /// # Errors
+    /// As for [`parse_pisinger`](Self::parse_pisinger), and if the text has no such problem.
     pub fn parse_pisinger_nth(text: &str, index: usize) -> Result<Self, ParseError> {
         let (mut rows, mut problems) = (rows(text), 0);
         while let Some(row) = rows.next() {

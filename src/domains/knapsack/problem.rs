@@ -64,6 +64,9 @@ impl Knapsack {
     }
 
     /// Sets the new items that turn up at once, 1 to [`MAX_NEW_ITEMS`], each with its own ranges.
+    ///
+    /// # Errors
+    /// If there are none or too many, or the ranges do not make a valid space.
     pub fn with_new_items(self, ranges: impl Into<Vec<ItemRange>>) -> Result<Self, KnapsackError> {
         let ranges = ranges.into();
         if !(1..=MAX_NEW_ITEMS).contains(&ranges.len()) {

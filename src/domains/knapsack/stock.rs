@@ -37,6 +37,9 @@ pub struct Stock {
 
 impl Stock {
     /// A stock of 1 to [`MAX_ITEMS`] items, within [`MAX_CAPACITY`] and [`MAX_TABLE_BITS`].
+    ///
+    /// # Errors
+    /// If it has no items, or is past one of those limits.
     pub fn new(items: impl Into<Vec<Item>>, capacity: u32) -> Result<Self, KnapsackError> {
         let stock = Self { items: items.into(), capacity };
         let (items, fillable) = (stock.items.len(), stock.fillable());

@@ -1,4 +1,7 @@
 //! Rows, cells and numbers as spreadsheets save them, for every reader of a table.
+//!
+//! `cells` splits a row at its separator, `number` reads a cell under either decimal mark, and `record` joins the two
+//! for the readers of problem files.
 
 mod cells;
 mod number;

@@ -1,5 +1,8 @@
 //! The travelling salesman, with new cities that may appear anywhere in an area.
 //!
+//! A [`Town`] holds the cities that never move. [`Tsp`] is the domain, [`NewCities`] its instance and [`Tour`] its
+//! plan. Two tours are as similar as the share of legs that they have in common.
+//!
 //! ```
 //! use planlib::{Domain, domains::tsp::{NewCities, Tsp}};
 //!

@@ -67,6 +67,9 @@ impl Tsp {
     }
 
     /// A [random town](Town::random), with one new city on the same 100 × 100 grid.
+    ///
+    /// # Errors
+    /// As for [`Town::random`].
     pub fn random(cities: usize, seed: u64) -> Result<Self, TspError> {
         Self::new(Town::random(cities, seed)?).with_area(Area::Grid { x: 0..=GRID_END, y: 0..=GRID_END })
     }
@@ -78,6 +81,9 @@ impl Tsp {
     }
 
     /// Sets how many new cities appear at once: 1 to [`MAX_NEW_CITIES`].
+    ///
+    /// # Errors
+    /// If the count is outside that range.
     pub fn with_new_cities(self, count: usize) -> Result<Self, TspError> {
         if !(1..=MAX_NEW_CITIES).contains(&count) {
             return Err(TspError::NewCityCount(count));
@@ -86,6 +92,9 @@ impl Tsp {
     }
 
     /// Sets where new cities may appear.
+    ///
+    /// # Errors
+    /// If the area does not make a valid space, or reaches past [`MAX_COORDINATE`](super::MAX_COORDINATE).
     pub fn with_area(self, area: Area) -> Result<Self, TspError> {
         let tsp = Self { area, ..self };
         let space = tsp.space();

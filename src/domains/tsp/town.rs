@@ -24,6 +24,9 @@ pub struct Town {
 
 impl Town {
     /// A town of 1 to [`MAX_CITIES`] cities.
+    ///
+    /// # Errors
+    /// If there are no cities or too many, or a coordinate is NaN or past [`MAX_COORDINATE`](super::MAX_COORDINATE).
     pub fn new(cities: impl Into<Vec<[f64; 2]>>, metric: Metric) -> Result<Self, TspError> {
         let cities = cities.into();
         check_city_count(cities.len())?;
@@ -34,6 +37,9 @@ impl Town {
     }
 
     /// Cities drawn uniformly from the whole numbers 0 to 99 on each axis, with unrounded distances.
+    ///
+    /// # Errors
+    /// Unless there are 1 to [`MAX_CITIES`] cities.
     pub fn random(cities: usize, seed: u64) -> Result<Self, TspError> {
         check_city_count(cities)?;
         let mut rng = ChaCha8Rng::seed_from_u64(seed);

@@ -10,6 +10,9 @@ use crate::domains::text::{Line, ParseError, ReadError, last_line, lines, quoted
 
 impl Town {
     /// Reads a TSPLIB file. See [`parse_tsplib`](Self::parse_tsplib).
+    ///
+    /// # Errors
+    /// If the file cannot be read, is past [`MAX_FILE_BYTES`](crate::domains::MAX_FILE_BYTES), or does not parse.
     pub fn read_tsplib(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         read_file(path.as_ref(), Self::parse_tsplib)
     }
@@ -25,6 +28,9 @@ impl Town {
     /// assert_eq!(town.cities(), [[0.0, 0.0], [3.0, 4.0]]);
     /// # Ok::<(), planlib::domains::ParseError>(())
     /// ```
+    ///
+    /// # Errors
+    /// With the line at fault, if the text is not such a problem, is cut short, or is past a limit.
     pub fn parse_tsplib(text: &str) -> Result<Self, ParseError> {
         let (mut dimension, mut metric, mut cities) = (None, None, None);
         let mut lines = lines(text).peekable();

@@ -1,4 +1,7 @@
 //! Scenarios of the algorithm selection library, ASlib.
+//!
+//! `description` reads the cutoff and the feature steps from `yaml`, `arff` reads the tables, and `times` turns one of
+//! them into run times.
 
 mod arff;
 mod description;
@@ -43,8 +46,22 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// Reads a scenario's folder. It needs description.txt, algorithm_runs.arff and feature_values.arff, and uses
-    /// feature_runstatus.arff, feature_costs.arff and cv.arff where they exist.
+    /// Reads a scenario's folder.
+    ///
+    /// | File | What is taken |
+    /// |---|---|
+    /// | description.txt | The cutoff, the first run-time measure, the number of solvers that must have runs, and the default feature steps with those that they require. Steps under `algorithm_feature_steps` describe solvers, and are passed over. |
+    /// | `algorithm_runs.arff` | A run is solved if it is `ok` within the cutoff. Repetitions count by their median. |
+    /// | `feature_values.arff` | The features of those steps, from the first repetition |
+    /// | `feature_runstatus.arff`, optional | A step that is not `ok` leaves its features missing. `presolved` earns no credit. |
+    /// | `feature_costs.arff`, optional | The sum over those steps, failed ones too. A missing cost is 0. |
+    /// | `cv.arff`, optional | The folds of the first repetition |
+    ///
+    /// Rows and columns may have any order. `?`, `NA`, `NaN` or nothing marks a missing number.
+    ///
+    /// # Errors
+    /// With the file and the line, if a file that is needed is missing or past a limit, a row is missing, doubled or
+    /// sparse, or a value is undeclared.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self, ReadError> {
         let path = |file: &str| folder.as_ref().join(file);
         let Description { name, cutoff, measure, solver_count, steps } =

@@ -1,4 +1,7 @@
 //! Real solvers as one.
+//!
+//! `race` follows a schedule and `record` runs every solver to learn from; both judge answers by `verdicts`. `store`
+//! keeps the runs in a file.
 
 mod race;
 mod record;
@@ -23,6 +26,49 @@ use crate::{Call, Domain, Solver, SolverError, solver::panic_message};
 ///
 /// Until it is trained they get equal time. A solver that can be [suspended](Solver::start) goes on where it stopped.
 /// One that cannot gets a single run at its first slot, as long as all its slots together.
+///
+/// ```
+/// # #[cfg(feature = "domains")] {
+/// use planlib::{Builder, Fallible, domains::tsp::{NewCities, Tsp}, portfolio::Portfolio};
+/// use std::time::Duration;
+///
+/// let town = &Tsp::random(8, 1)?;
+/// // Stand-ins for planners that each cope with a part of the town.
+/// let only = |is_west: bool| Fallible::new(move |stop: &NewCities| {
+///     if (stop.places()[0][0] < 50.0) == is_west { Ok(town.solve(stop)) } else { Err("gave up") }
+/// });
+/// let mut portfolio = Portfolio::new(town, Duration::from_secs(60), |stop| stop.places()[0].to_vec())
+///     .solver("west", only(true))
+///     .solver("east", only(false));
+///
+/// // Each call of the recorder runs every solver, and notes their times.
+/// Builder::with_solver(town, portfolio.recorder()).solver_calls(12).build()?;
+/// portfolio.train()?;
+/// let built = Builder::with_solver(town, &portfolio).solver_calls(20).build()?;
+/// assert_eq!(built.report.failed_calls, 0);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// Runs are held in memory, and calls that a build replays from its journal are not recorded again. So call
+/// [`record_to`](Self::record_to) before a long recording. Times are wall-clock times, so record under the load that
+/// builds will have. Which solver answers first depends on timing, so a build repeats exactly only from its journal.
+///
+/// | In a call | What happens |
+/// |---|---|
+/// | Features | Their time comes out of the cutoff. A strategy that does not use them does not compute them. |
+/// | Suspending | Closures and commands with a launcher cannot. One that ignores `Call::cancelled` runs to its end, also past the cutoff, unless it is `Detached`. |
+/// | A solver's own time limit | It holds too. That of a command is an hour by default, so raise it for a longer cutoff. |
+/// | "No plan exists" | It ends the call, so a solver that merely gives up must return an error. |
+/// | A failure, a panic or an infeasible plan | The others go on. If none succeeds, the error names each solver and its cause. |
+/// | A plan on which `Domain::cost` panics or is not finite | The others go on. If none has a plan with a cost, that plan is returned unchecked, so that a build keeps it before it meets the same fault, and no run is recorded. |
+/// | A lost job | The others go on. If none succeeds, the error is that `Lost`, which a journal does not keep. |
+/// | All run out of time | The error is `TimedOut`, with the standard error of the first that has any. |
+/// | A solver that cannot start | The call fails at once, and a build stops. |
+/// | Time left after the schedule | It is shared among the solvers that have not failed, also those outside the schedule. One that cannot be suspended starts again if it gets more time than before. |
+/// | The cutoff | Suspended solvers are stopped, each with its grace time, and the cheapest plan that they have so far counts. |
+/// | The call's own deadline | It cuts the schedule off. Turns are always planned from the cutoff, so a build's time limit never puts a hurried plan in the journal. |
+/// | A random strategy | It draws from the model's seed and the call's. |
 #[must_use]
 pub struct Portfolio<'a, D: Domain> {
     domain: &'a D,
@@ -79,25 +125,35 @@ impl<'a, D: Domain> Portfolio<'a, D> {
     }
 
     /// Learns the default strategy from all the runs so far.
+    ///
+    /// # Errors
+    /// As for [`Model::train`].
     pub fn train(&mut self) -> Result<(), TrainError> {
         self.train_with(Strategy::default(), 0)
     }
 
     /// Learns a strategy from all the runs so far, with a seed for its random choices.
+    ///
+    /// # Errors
+    /// As for [`Model::train`].
     pub fn train_with(&mut self, strategy: Strategy, seed: u64) -> Result<(), TrainError> {
         self.model = Some(Model::train_with(&self.runs(), strategy, seed)?);
         Ok(())
     }
 
     /// The solvers' names, the runs and the model, as a file's contents. It need not be trained.
+    ///
+    /// # Errors
+    /// As for [`Model::to_bytes`].
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
         Contents::new(self.names(), self.runs(), self.model()).to_bytes()
     }
 
     /// Takes a saved portfolio's runs and model in place of its own. After an error it is as it was.
     ///
-    /// The cutoff and the solvers' names must be the same. A saved [`Model`] has no names, so only its number of
-    /// solvers is checked. A portfolio that [records to a file](Self::record_to) refuses.
+    /// # Errors
+    /// If the file is damaged or of a newer format, or has another cutoff or other solvers' names, or if this portfolio
+    /// [records to a file](Self::record_to). A saved [`Model`] has no names, so only its number of solvers is checked.
     pub fn load(&mut self, bytes: &[u8]) -> Result<(), FileError> {
         if self.store.is_some() {
             return Err(FileError::WouldLoseRuns);

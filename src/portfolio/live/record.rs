@@ -19,6 +19,10 @@ impl<'a, D: Domain> Portfolio<'a, D> {
     /// anytime solver's when it is stopped, counts as one at the cutoff. If `call` ends first or a job is lost, nothing
     /// is recorded: some solvers would look worse than they are. A plan on which `cost` panics, or is not finite,
     /// counts as a failure. If no other plan has a cost, it is returned unchecked and nothing is recorded.
+    ///
+    /// # Errors
+    /// If no solver gives a plan or shows that none exists, one cannot start, the number of features has changed, or
+    /// the runs cannot be written.
     pub fn record(&self, instance: &D::Instance, call: &Call) -> Answer<D> {
         let (features, feature_cost) = timed(|| (self.features)(instance));
         self.check_shape(&self.recorded(), Some(&features))?;
@@ -54,6 +58,9 @@ impl<'a, D: Domain> Portfolio<'a, D> {
     ///
     /// One portfolio at a time may record to a file; `PATH.lock` sees to that. One that has runs already needs a new
     /// file. After an error the portfolio and the file are as they were.
+    ///
+    /// # Errors
+    /// If the file cannot be opened or [loaded](Self::load), is in use, or has runs while this portfolio has too.
     pub fn record_to(&mut self, path: impl AsRef<Path>) -> Result<(), FileError> {
         let ((store, saved), runs) = (Store::open(path.as_ref())?, self.runs());
         match (saved.is_empty(), runs.records().is_empty()) {

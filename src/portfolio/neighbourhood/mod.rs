@@ -1,4 +1,15 @@
 //! The default strategy: weigh the training instances by their likeness, and schedule for that mixture.
+//!
+//! 1. `forest`: extremely randomised trees learn all solvers' log times at once, less their mean, so that splits follow
+//!    who wins and not how hard an instance is. A training instance weighs as much as it shares leaves with the new
+//!    one.
+//! 2. `outlook`: the new instance is taken to be a neighbour made easier or harder, which gives each solver's chance of
+//!    success in a given time.
+//! 3. `shares`: a local search finds the shares of the time that are likeliest to solve it.
+//! 4. `order`: the turn with the most chance of success per second always comes next.
+//! 5. `novelty`: far from all training instances, time is set aside for the single best solver.
+//!
+//! There is no pre-solver, since on the scenarios of docs/figures.md it would save 4 s an instance or less.
 
 mod forest;
 mod novelty;

@@ -1,4 +1,7 @@
 //! The portfolio of Mark Roberts, "Harnessing Algorithm Bias in Classical Planning": select, rank, allocate.
+//!
+//! `cover` selects the solvers, and `predictors` gives each a model of success and one of log run time, of the kind
+//! that `learner` chooses. `ranking` and `allocation` make the schedule from those.
 
 mod allocation;
 mod cover;

@@ -53,6 +53,9 @@ impl<'a> LibraryView<'a> {
     }
 
     /// [`open`](Self::open) for other languages, which have the world's digest and the names as bytes.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
     pub fn open_named<'n>(
         image: &'a [u8],
         world_digest: u128,
@@ -107,6 +110,9 @@ impl<'a> LibraryView<'a> {
     }
 
     /// A plan that was shown feasible throughout the instance's region.
+    ///
+    /// # Errors
+    /// A [`Miss`] if the features are not a point of the space, or their region has no answer.
     #[inline(always)]
     pub fn lookup(&self, instance: &(impl Features + ?Sized)) -> Result<PlanId, Miss> {
         self.lists.answer(self.locate(instance)?)
@@ -114,12 +120,18 @@ impl<'a> LibraryView<'a> {
 
     /// As [`PlanLibrary::lookup_keeping`](crate::PlanLibrary::lookup_keeping). An image of answers alone keeps no
     /// other plan.
+    ///
+    /// # Errors
+    /// Exactly the misses of [`lookup`](Self::lookup).
     #[inline]
     pub fn lookup_keeping(&self, instance: &(impl Features + ?Sized), current: Option<PlanId>) -> Result<PlanId, Miss> {
         self.lists.keeping(self.locate(instance)?, current)
     }
 
     /// As [`PlanLibrary::lookup_best`](crate::PlanLibrary::lookup_best), with costs of any type.
+    ///
+    /// # Errors
+    /// A [`Miss`] if the features are not a point of the space, or `cost` accepts no listed plan.
     pub fn lookup_best<C: PartialOrd>(
         &self,
         instance: &(impl Features + ?Sized),
@@ -129,6 +141,9 @@ impl<'a> LibraryView<'a> {
     }
 
     /// As [`PlanLibrary::lookup_any`](crate::PlanLibrary::lookup_any), with costs of any type.
+    ///
+    /// # Errors
+    /// A [`Miss`] if the features are not a point of the space, or `cost` accepts no plan.
     pub fn lookup_any<C: PartialOrd>(
         &self,
         instance: &(impl Features + ?Sized),
@@ -139,6 +154,9 @@ impl<'a> LibraryView<'a> {
 
     /// Every plan that the instance's region lists: its answer, if it has one, and then the others. Check those
     /// yourself, throughout the axes' margins: only the answer is known to be feasible.
+    ///
+    /// # Errors
+    /// A [`Miss`] only if the features are not a point of the space.
     pub fn short_list(&self, instance: &(impl Features + ?Sized)) -> Result<impl Iterator<Item = PlanId>, Miss> {
         Ok(self.lists.up_to(self.locate(instance)?, Group::Unlike))
     }

@@ -18,11 +18,12 @@ impl<P> PlanLibrary<P> {
     /// then each time the one most unlike those before it, by its least distance to them times its mean distance. A
     /// tie goes to the cheaper.
     ///
-    /// `cost` is as for [`lookup_best`](Self::lookup_best), and so are margins and misses. `similarity` returns an `f64` from
+    /// `cost` is as for [`lookup_best`](Self::lookup_best), and so are margins. `similarity` returns an `f64` from
     /// 0 to 1, or an `Option` of one as [`Domain::similarity`](crate::Domain::similarity) does; `None` and NaN count
     /// as 1. The work depends on the short list alone, not on the size of the library.
     ///
-    /// For `k` above 4, build with more `Builder::unlike_plans`.
+    /// Fewer than `k` come back where fewer on the list are feasible. For `k` above 4, build with more
+    /// `Builder::unlike_plans`.
     ///
     /// ```
     /// # #[cfg(feature = "domains")] {
@@ -37,6 +38,9 @@ impl<P> PlanLibrary<P> {
     /// # }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    /// As for [`lookup_best`](Self::lookup_best).
     pub fn alternatives<S: Into<Option<f64>>>(
         &self,
         instance: &(impl Features + ?Sized),
@@ -49,6 +53,9 @@ impl<P> PlanLibrary<P> {
 
     /// [`alternatives`](Self::alternatives) for a space with margins, with the whole short list to choose from.
     /// `cost_over` is as for [`lookup_best_over`](Self::lookup_best_over).
+    ///
+    /// # Errors
+    /// As for [`lookup_best`](Self::lookup_best).
     pub fn alternatives_over<S: Into<Option<f64>>>(
         &self,
         instance: &(impl Features + ?Sized),

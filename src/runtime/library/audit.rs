@@ -2,6 +2,9 @@ use serde::{Deserialize, Serialize};
 
 /// How a library fared against the solver at random instances that its build did not learn from.
 ///
+/// With recorded instances, the audit takes some that were held back from the build. Failed calls and instances without
+/// a plan are no trials.
+///
 /// ```
 /// # #[cfg(feature = "domains")] {
 /// use planlib::{Builder, domains::tsp::Tsp};

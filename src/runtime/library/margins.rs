@@ -23,6 +23,9 @@ impl<P> PlanLibrary<P> {
     /// # }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    /// As for [`lookup_best`](Self::lookup_best).
     pub fn lookup_best_over(
         &self,
         instance: &(impl Features + ?Sized),
@@ -34,6 +37,9 @@ impl<P> PlanLibrary<P> {
 
     /// [`lookup_any`](Self::lookup_any) for a space with margins, with every plan to choose from. `cost_over` is as
     /// for [`lookup_best_over`](Self::lookup_best_over).
+    ///
+    /// # Errors
+    /// As for [`lookup_any`](Self::lookup_any).
     pub fn lookup_any_over(
         &self,
         instance: &(impl Features + ?Sized),

@@ -1,4 +1,8 @@
 //! A library on the heap: its plans, its index, its blob, and the writer of its image.
+//!
+//! A [`PlanLibrary`] is a [`PlanMap`] and the plans that it numbers. The map holds the regions as `splits`, finds one
+//! through its `index`, and reads the answer from `short_lists`. `blob` saves and loads all that, `draft` takes it from
+//! a build, and `export` lays it out as an image.
 
 mod alternatives;
 mod audit;

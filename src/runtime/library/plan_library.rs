@@ -10,7 +10,7 @@ use crate::runtime::{
 
 /// Plans, and the regions of a space in which each is the answer.
 ///
-/// No lookup allocates, locks or panics.
+/// Loading allocates. No lookup allocates, locks or panics.
 ///
 /// ```
 /// # #[cfg(feature = "domains")] {
@@ -60,6 +60,9 @@ impl<P> PlanLibrary<P> {
 
     /// [`load`](Self::load) for a controller that does not carry the space. Of that, it checks only the axes' names,
     /// in the order in which the caller will pass features.
+    ///
+    /// # Errors
+    /// If the blob is damaged or of a newer format, or was built for another world, another plan type or other axes.
     pub fn from_bytes(bytes: &[u8], world: WorldId, axes: &[&str]) -> Result<Self, LoadError>
     where
         P: Serialize + DeserializeOwned,
@@ -82,6 +85,9 @@ impl<P> PlanLibrary<P> {
     }
 
     /// The blob that [`load`](Self::load) reads.
+    ///
+    /// # Errors
+    /// If a plan cannot be serialised, or the library is past a [limit](crate::limits).
     pub fn to_bytes(&self) -> Result<Vec<u8>, SaveError>
     where
         P: Serialize,
@@ -98,6 +104,9 @@ impl<P> PlanLibrary<P> {
     }
 
     /// A plan that was shown feasible throughout the instance's region.
+    ///
+    /// # Errors
+    /// A [`Miss`] if the features are not a point of the space, or their region has no answer.
     #[inline(always)]
     pub fn lookup(&self, instance: &(impl Features + ?Sized)) -> Result<&P, Miss> {
         let index = self.map.lists.answer_index(self.map.locate(instance)?);
@@ -105,6 +114,9 @@ impl<P> PlanLibrary<P> {
     }
 
     /// The id of the plan that [`lookup`](Self::lookup) returns. Index the library with it to get the plan.
+    ///
+    /// # Errors
+    /// As for [`lookup`](Self::lookup).
     #[inline(always)]
     pub fn lookup_id(&self, instance: &(impl Features + ?Sized)) -> Result<PlanId, Miss> {
         self.map.lookup(instance)
@@ -115,8 +127,9 @@ impl<P> PlanLibrary<P> {
     /// `cost` returns `None` for a plan that is infeasible; NaN counts the same. It cannot vouch for a margin, so in a
     /// space with one only plans that the build has proven are costed: see [`lookup_best_over`](Self::lookup_best_over).
     ///
-    /// If none is feasible the miss is [`Miss::NotShownFeasible`], or [`Miss::NoPlanKnown`] where the build saw no
-    /// plan work.
+    /// # Errors
+    /// A [`Miss`] if the features are not a point of the space. If no plan is feasible it is
+    /// [`Miss::NotShownFeasible`], or [`Miss::NoPlanKnown`] where the build saw no plan work.
     #[inline]
     pub fn lookup_best(
         &self,
@@ -127,6 +140,9 @@ impl<P> PlanLibrary<P> {
     }
 
     /// The id of the plan that [`lookup_best`](Self::lookup_best) returns.
+    ///
+    /// # Errors
+    /// As for [`lookup_best`](Self::lookup_best).
     #[inline]
     pub fn lookup_best_id(
         &self,
@@ -140,6 +156,9 @@ impl<P> PlanLibrary<P> {
     ///
     /// The instance must still lie in the space. In a space with a margin this is
     /// [`lookup_best`](Self::lookup_best), and [`lookup_any_over`](Self::lookup_any_over) is the way out.
+    ///
+    /// # Errors
+    /// A [`Miss`] if the features are not a point of the space, or `cost` accepts no plan.
     pub fn lookup_any(
         &self,
         instance: &(impl Features + ?Sized),
@@ -149,6 +168,9 @@ impl<P> PlanLibrary<P> {
     }
 
     /// The id of the plan that [`lookup_any`](Self::lookup_any) returns.
+    ///
+    /// # Errors
+    /// As for [`lookup_any`](Self::lookup_any).
     pub fn lookup_any_id(
         &self,
         instance: &(impl Features + ?Sized),
@@ -166,6 +188,14 @@ impl<P> PlanLibrary<P> {
     /// as the answer, so that sensor noise at a border does not switch plans back and forth.
     ///
     /// An id from another library counts as no current plan.
+    ///
+    /// The build compares costs at a few points of each region, so `Builder::hysteresis` holds closely and not exactly.
+    /// Where each side's plan is infeasible across a border, a build with `Adaptive` makes a third plan the answer of a
+    /// thin strip. All strips together add at most 1/256 of the hysteresis to the loss. They get the regions and bytes
+    /// that answers leave, so a tight limit leaves more switches.
+    ///
+    /// # Errors
+    /// Exactly the misses of [`lookup`](Self::lookup).
     #[inline]
     pub fn lookup_keeping(&self, instance: &(impl Features + ?Sized), current: Option<PlanId>) -> Result<PlanId, Miss> {
         self.map.lists.keeping(self.map.locate(instance)?, current)

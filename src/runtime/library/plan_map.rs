@@ -55,6 +55,9 @@ pub(super) struct Contents<'a> {
 
 impl PlanMap {
     /// Opens a blob for any world and axes, without decoding its plans.
+    ///
+    /// # Errors
+    /// If the blob is damaged or of a newer format.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         Ok(blob::read(bytes)?.0.into_map()?.0)
     }
@@ -103,6 +106,9 @@ impl PlanMap {
     }
 
     /// The id of the plan that [`PlanLibrary::lookup`](crate::PlanLibrary::lookup) returns.
+    ///
+    /// # Errors
+    /// The [`Miss`] that the library gives.
     #[inline(always)]
     pub fn lookup(&self, instance: &(impl Features + ?Sized)) -> Result<PlanId, Miss> {
         self.lists.answer(self.locate(instance)?)
@@ -110,6 +116,9 @@ impl PlanMap {
 
     /// Every plan that the instance's region lists: its answer, if it has one, and then the others. Check those
     /// yourself, throughout the axes' margins: only the answer is known to be feasible.
+    ///
+    /// # Errors
+    /// A [`Miss`] only if the features are not a point of the space.
     pub fn short_list(&self, instance: &(impl Features + ?Sized)) -> Result<impl Iterator<Item = PlanId>, Miss> {
         Ok(self.lists.up_to(self.locate(instance)?, Group::Unlike))
     }

@@ -1,4 +1,7 @@
 //! Everything that may change: axes, their cells, and boxes of cells.
+//!
+//! A [`Space`] is a list of [`Axis`]. Users see a box as a [`Region`], in the axes' units, and the crate as a
+//! `CellBox`, in cells. `margins` widens one into the boxes that a proof must cover.
 
 mod axis;
 mod cell_box;
@@ -61,6 +64,9 @@ impl Space {
     }
 
     /// Checks the axes, as a build and a load do.
+    ///
+    /// # Errors
+    /// If there are no axes or too many, or one has an [`AxisFault`].
     pub fn validate(&self) -> Result<(), SpaceError> {
         if !(1..=MAX_AXES).contains(&self.axes.len()) {
             return Err(SpaceError::AxisCount(self.axes.len()));

@@ -1,4 +1,4 @@
-//! A journal's bytes, as docs/journal.md describes them.
+//! A journal's bytes, as docs/format.md describes them.
 
 use serde::{Deserialize, Serialize};
 use std::{io, iter::zip, ops::Range};

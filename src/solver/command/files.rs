@@ -23,11 +23,18 @@ pub struct CommandInput<'a> {
 
 impl CommandInput<'_> {
     /// Writes a file into the call's directory.
+    ///
+    /// # Errors
+    /// If the file cannot be written. Return that error: after one that may pass, such as a full disk, the call is
+    /// tried again.
     pub fn file(&mut self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> io::Result<()> {
         fs::write(self.directory.join(name), contents)
     }
 
     /// Sets the program's standard input, which is otherwise empty.
+    ///
+    /// # Errors
+    /// As for [`file`](Self::file).
     pub fn stdin(&mut self, contents: impl AsRef<[u8]>) -> io::Result<()> {
         // Unlike a pipe, a file cannot block on a program that does not read.
         let file = self.stdin.insert(tempfile::tempfile_in(self.directory)?);
@@ -86,7 +93,9 @@ impl CommandOutput {
     }
 
     /// The text of a file in the call's directory, or `None` if there is no such file.
-    /// One longer than [`max_output`](crate::CommandSolver::max_output) is an error.
+    ///
+    /// # Errors
+    /// If it cannot be read, is not UTF-8, or is longer than [`max_output`](crate::CommandSolver::max_output).
     pub fn file(&self, name: impl AsRef<Path>) -> io::Result<Option<String>> {
         self.read(name.as_ref()).inspect_err(|error| {
             if may_pass(error) {

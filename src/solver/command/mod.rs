@@ -1,4 +1,7 @@
 //! Another program as a solver.
+//!
+//! `run` takes one call from its input to its verdict. `files` is what the user's closures see, `process` and `group`
+//! watch and end the program, and `launch` frames it as a job. `faults` tells which failures may pass.
 
 mod faults;
 mod files;
@@ -21,6 +24,21 @@ use crate::Domain;
 /// Arguments reach the program as they are; no shell reads them. The program and its children form a process group,
 /// which ends with the call, and also when this process ends in any way, Ctrl-C and `SIGKILL` included. No signal
 /// handler is installed for that.
+///
+/// | The program | The call gives |
+/// |---|---|
+/// | exits with 0, or a code given as [`Exit::Finished`] | what `read` makes of its output |
+/// | exits with a code given as [`Exit::NoPlan`] | "no plan exists" |
+/// | passes its time limit, or exits as [`Exit::TimedOut`] or [`Exit::GaveUp`] | its best plan so far if `read` finds one, or else a failure |
+/// | dies of `SIGKILL`, as when memory runs out | its best plan so far, or else [`SolverError::Crashed`] |
+/// | exits with any other code, or dies of another signal | [`SolverError::Crashed`], with the last 2 KiB of its stderr |
+/// | prints more than [`max_output`](Self::max_output) | a failure |
+/// | is missing, or may not be run | [`SolverError::CannotStart`], which ends a build at once |
+/// | cannot be run for now, for lack of disk space, memory, descriptors or processes | [more tries](Self::retries), and then [`SolverError::Unavailable`] |
+///
+/// At a time limit or a cancellation the group gets `SIGTERM`, and `SIGKILL` after the [`grace`](Self::grace). What has
+/// no plan left to give, such as a child that outlives its program, gets `SIGKILL` alone. A child that leaves the
+/// group, as a daemon does, is out of reach.
 ///
 /// ```
 /// # use planlib::{Axis, Builder, CommandSolver, Domain, Space, WorldId};
@@ -175,6 +193,13 @@ impl<'a, I, P> CommandSolver<'a, I, P> {
     ///
     /// The launcher must wait for the job, and pass on its arguments unchanged and its standard streams.
     /// Its exit code is not trusted: the job reports its own end, and one that does not is launched again.
+    ///
+    /// - Arguments and variables reach the node in a file, in the [`scratch_dir`](Self::scratch_dir). A job that cannot
+    ///   enter its directory is not run, and once its retries are spent the build ends.
+    /// - A job whose program dies of `SIGTERM` or `SIGKILL` is lost, unless 143 or 137 is given a meaning. If the last
+    ///   try dies of `SIGKILL`, its best plan so far counts. After the last retry the error is [`SolverError::Lost`].
+    /// - A job keeps its time limit and grace on its node. One that has not reported 5 s after both is lost, not timed
+    ///   out. A cancellation signals the launcher, which decides what grace its job gets.
     pub fn launcher(mut self, command: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         self.settings.launcher = command.into_iter().map(Into::into).collect();
         self
@@ -195,6 +220,9 @@ impl<'a, I, P> CommandSolver<'a, I, P> {
     }
 
     /// Runs the program on one instance. It is [`Solver::solve`], without the need to name a domain.
+    ///
+    /// # Errors
+    /// If the program neither gives a plan nor shows that none exists: see [the table](Self).
     pub fn run(&self, instance: &I, call: &Call) -> Result<Option<P>, SolverError> {
         let mut run = CommandRun::new(self, instance, call);
         match run.work(call) {

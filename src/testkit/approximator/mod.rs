@@ -30,6 +30,9 @@ pub struct CheckedApproximator {
 ///
 /// The domains have cliffs, noise, negative costs, failing solvers, no plans, one point or very many, `repair`,
 /// landmarks, and every kind of axis. A failure shrinks to the smallest budget that shows it.
+///
+/// # Errors
+/// The first broken [`Law`].
 pub fn check_approximator(approximator: &dyn Approximator) -> Result<CheckedApproximator, Violation> {
     let mut checked = CheckedApproximator::default();
     for case in cases::all() {

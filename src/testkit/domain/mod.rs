@@ -1,4 +1,7 @@
 //! Checks a domain with its solver.
+//!
+//! `search` finds plans and the points to try them at. `laws` holds a plan at a point against the laws, `proofs` hunts
+//! for a region that `holds_over` wrongly accepts, and `clearance` for a slope that is too small.
 
 mod clearance;
 mod laws;
@@ -24,6 +27,9 @@ type Equal<D> = fn(&<D as Domain>::Plan, &<D as Domain>::Plan) -> bool;
 ///
 /// `make` makes the domain afresh from its data. It must not clone one, as a cloned `HashSet` keeps its order. For other
 /// settings, or for types without `Features` or `PartialEq`, use [`DomainCheck`].
+///
+/// # Errors
+/// The first broken [`Law`].
 pub fn check_domain<D>(
     make: impl Fn() -> D,
     solve: impl Fn(&D, &D::Instance) -> Option<D::Plan>,
@@ -55,6 +61,23 @@ pub struct CheckedDomain {
 }
 
 /// [`check_domain`], with settings.
+///
+/// The solver is called at the two far corners, at landmarks, at awkward points, and just past where a known plan stops
+/// being feasible. Its plans, and a few of `repair`'s, are then tried at up to 1,024 corners, at ends, cell borders,
+/// round numbers, landmarks and cliffs, within the margins, and in a sweep of `probes / plans` points. A clearance is
+/// followed along each axis towards its steepest part, down to 1/4,096 of the axis.
+///
+/// A finite space with no more points than the sweep is swept whole. In any other, the sweep has a point in every slab
+/// that is `2 / points` of an axis thick: 1/8,000 of it with the defaults and 32 plans. A thinner fault can pass.
+///
+/// Three kinds of rounding are allowed for:
+///
+/// - `clearance` may be off by 10⁻⁹ of what its slopes allow across the space. One worked out in `f32` needs slopes a
+///   hundredth above the true ones.
+/// - `normalize` may move a cost by 10⁻⁹ of it, or by 10⁻⁹ if that is more, as it may reorder a sum.
+/// - An instance of `f32`s may round out of a region. With [`features`](Self::features) that breaks no law, since a
+///   lookup by instance reads the rounded value. A lookup by `f64` point does not, so any other check reports it. A
+///   margin as large as the rounding makes both safe.
 #[must_use]
 pub struct DomainCheck<'a, D: Domain> {
     make: Box<dyn Fn() -> D + 'a>,
@@ -121,6 +144,9 @@ impl<'a, D: Domain<Plan: Debug>> DomainCheck<'a, D> {
     }
 
     /// Runs the check, up to the first broken law.
+    ///
+    /// # Errors
+    /// The first broken [`Law`].
     pub fn run(self) -> Result<CheckedDomain, Violation> {
         guarded(|| {
             let domain = (self.make)();

@@ -16,6 +16,9 @@ impl Building {
 
     /// Parses a planner's plan. It checks the names, and not that the actions can be taken: for that, take the
     /// [`cost`](Self::cost) of [`schedule_of`](Self::schedule_of) them.
+    ///
+    /// # Errors
+    /// With the line at fault, if the text is not a list of this building's actions.
     pub fn parse_plan(&self, text: &str) -> Result<Vec<Action>, ParseError> {
         parse(&text.to_ascii_lowercase())?.iter().map(|action| self.parse_action(action)).collect()
     }

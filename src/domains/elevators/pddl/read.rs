@@ -18,6 +18,9 @@ use crate::domains::{
 
 impl Building {
     /// Reads a file in the form that [`parse_pddl`](Self::parse_pddl) takes.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is past [`MAX_FILE_BYTES`](crate::domains::MAX_FILE_BYTES), or does not parse.
     pub fn read_pddl(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         read_file(path.as_ref(), Self::parse_pddl)
     }
@@ -37,6 +40,9 @@ impl Building {
     /// assert_eq!(building.cost(&building.solve().unwrap()), Some(12));
     /// # Ok::<(), planlib::domains::ParseError>(())
     /// ```
+    ///
+    /// # Errors
+    /// With the line at fault, if the text is not such a problem, or is past a limit.
     pub fn parse_pddl(text: &str) -> Result<Self, ParseError> {
         let text = text.to_ascii_lowercase();
         let [objects, init, goal] = &sections(&text)?;

@@ -1,4 +1,7 @@
 //! Writes a library as an image, for a [`LibraryView`](crate::LibraryView).
+//!
+//! `axes` turns cells into cuts that a reading is compared with, `tree` makes the grid and nodes, and `footprint`
+//! measures the result.
 
 mod axes;
 mod c_header;
@@ -40,6 +43,9 @@ impl<P: Serialize> PlanLibrary<P> {
     }
 
     /// [`to_image`](Self::to_image), with or without the short lists.
+    ///
+    /// # Errors
+    /// As for [`to_image`](Self::to_image).
     pub fn to_image_of(&self, contents: ImageContents) -> Result<Vec<u8>, SaveError> {
         write(&self.map, &EncodedPlans::of(&self.plans)?, contents)
     }

@@ -3,6 +3,10 @@
 //! Regions never overlap, so neither do the children of a node, and a query makes one descent with no stack. A node
 //! keeps only its children's upper corners: in the order of the splits, the first child whose corner is at or above
 //! the point holds it.
+//!
+//! A general R-tree such as rstar's lets boxes overlap and change, so it tests children one at a time and must be ready
+//! to go back. Here one vector compare for each axis tests 16 children, and the grid answers many queries alone.
+//! `shifts` chooses the `grid`, `pack` makes the nodes, and `pair` finds the cells of two axes at once.
 
 mod grid;
 mod pack;
