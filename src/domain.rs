@@ -88,8 +88,7 @@ pub trait Domain: Sync {
     /// How alike two plans are, from 0 (nothing in common) to 1 (the same). With it, each region of a library also
     /// lists plans that differ from its answer, as alternatives. `None` means that the domain has no such measure.
     ///
-    /// A build calls it at most 250,000 times to pick the 32 plans that differ most, then 32 times for each distinct
-    /// answer, and up to 80 times in a region where too few of those are feasible.
+    /// It should take microseconds: a build may call it some hundred thousand times.
     fn similarity(&self, _a: &Self::Plan, _b: &Self::Plan) -> Option<f64> {
         None
     }

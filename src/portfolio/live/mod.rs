@@ -57,7 +57,7 @@ use crate::{Call, Domain, Solver, SolverError, solver::panic_message};
 /// | In a call | What happens |
 /// |---|---|
 /// | Features | Their time comes out of the cutoff. A strategy that does not use them does not compute them. |
-/// | Suspending | Closures and commands with a launcher cannot. One that ignores `Call::cancelled` runs to its end, also past the cutoff, unless it is `Detached`. |
+/// | A closure, or a command with a launcher | It cannot be suspended. One that ignores `Call::cancelled` runs to its end, also past the cutoff, unless it is `Detached`. |
 /// | A solver's own time limit | It holds too. That of a command is an hour by default, so raise it for a longer cutoff. |
 /// | "No plan exists" | It ends the call, so a solver that merely gives up must return an error. |
 /// | A failure, a panic or an infeasible plan | The others go on. If none succeeds, the error names each solver and its cause. |
