@@ -1,7 +1,7 @@
 //! The things that may change.
 
-use planlib::Space;
-use pyo3::prelude::*;
+use planlib::{AxisKind, Space};
+use pyo3::{prelude::*, types::PyTuple};
 
 /// One thing that may change, and the values that it may take. Both ends of its range belong to it.
 #[pyclass(module = "planlib", frozen, eq, from_py_object)]
@@ -12,14 +12,14 @@ pub struct Axis(pub planlib::Axis);
 impl Axis {
     /// Real numbers, cut into equal cells. An answer is feasible at every true value within `margin` of the reading.
     #[staticmethod]
-    #[pyo3(signature = (name, low, high, cells = 256, *, margin = 0.0))]
+    #[pyo3(signature = (name, low, high, cells = 256, margin = 0.0))]
     fn real(name: &str, low: f64, high: f64, cells: u32, margin: f64) -> Self {
         Self(planlib::Axis::real(name, low..=high, cells).with_margin(margin))
     }
 
     /// Real numbers on a circle, such as a heading, where `high` means the same as `low`.
     #[staticmethod]
-    #[pyo3(signature = (name, low, high, cells = 256, *, margin = 0.0))]
+    #[pyo3(signature = (name, low, high, cells = 256, margin = 0.0))]
     fn periodic(name: &str, low: f64, high: f64, cells: u32, margin: f64) -> Self {
         Self(planlib::Axis::periodic(name, low..=high, cells).with_margin(margin))
     }
@@ -51,8 +51,20 @@ impl Axis {
         *self.0.range().end()
     }
 
-    fn __repr__(&self) -> String {
-        format!("{:?}", self.0)
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let (constructor, arguments) = self.__reduce__(py)?;
+        Ok(format!("Axis.{}{arguments:?}", constructor.getattr("__name__")?))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)> {
+        let (name, margin) = (self.name(), self.0.margin());
+        let (constructor, arguments) = match self.0.kind() {
+            AxisKind::Real { min, max, cells } => ("real", (name, min, max, cells, margin).into_pyobject(py)),
+            AxisKind::Periodic { min, max, cells } => ("periodic", (name, min, max, cells, margin).into_pyobject(py)),
+            AxisKind::Int { min, max } => ("int", (name, min, max).into_pyobject(py)),
+            AxisKind::Choice { labels } => ("choice", (name, labels).into_pyobject(py)),
+        };
+        Ok((py.get_type::<Self>().getattr(constructor)?, arguments?))
     }
 }
 

@@ -69,6 +69,7 @@ impl Functions {
 
     fn measure(&self, name: &str, function: &Py<PyAny>, plan: &Plan, point: &[f64]) -> Option<f64> {
         self.ask(|py| {
+            self.check_dimensions(plan)?; // It may come from a journal.
             let answer = function.bind(py).call1((plan.argument(py)?, self.tuple(py, point)?))?;
             // `fits and length` gives False, which must not pass for a cost of 0.
             let is_plain =
@@ -80,12 +81,15 @@ impl Functions {
 
     /// Fails if the object is no plan, or has other dimensions than the plans before it.
     pub fn plan(&self, object: &Bound<'_, PyAny>) -> PyResult<Plan> {
-        let plan = Plan::of(object)?;
+        Plan::of(object).and_then(|plan| self.check_dimensions(&plan).map(|()| plan))
+    }
+
+    fn check_dimensions(&self, plan: &Plan) -> PyResult<()> {
         match plan.dimensions() {
             Some(found) if found != *self.run.dimensions.get_or_init(|| found) => {
                 Err(PyTypeError::new_err("some plans are flat and others have rows; give all the same dimensions"))
             }
-            _ => Ok(plan),
+            _ => Ok(()),
         }
     }
 }

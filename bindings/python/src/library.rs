@@ -1,7 +1,7 @@
 //! A finished library: its lookups, its files and its picture.
 
-use numpy::{AllowTypeChange, IntoPyArray, PyArray1, PyArrayLikeDyn, PyUntypedArray, PyUntypedArrayMethods};
-use planlib::{ImageContents, PlanMap, Point, WorldId, analysis::MapPlot};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods};
+use planlib::{ImageContents, PlanMap, Point, Space, WorldId, analysis::MapPlot};
 use pyo3::{
     intern,
     prelude::*,
@@ -76,10 +76,10 @@ impl Library {
         py.detach(|| planlib::export_image(&self.blob, contents)).map_err(value_error)
     }
 
-    /// A plan that was shown feasible at the reading, which has one number for each axis. Raises `Miss` if there is none.
+    /// A plan that was shown feasible at the reading: a number for each axis, in order or by name. Else raises `Miss`.
     #[pyo3(signature = (reading, /))]
     fn lookup<'py>(&self, reading: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let id = self.map.lookup(&self::reading(reading)?).map_err(miss_error)?;
+        let id = self.map.lookup(&self::reading(reading, self.map.space())?).map_err(miss_error)?;
         self.plans.bind(reading.py()).get_item(id.index())
     }
 
@@ -90,17 +90,18 @@ impl Library {
         let axes = names.len();
         // A data frame's columns may come in any order.
         let readings = if readings.hasattr("columns")? { &readings.get_item(&names)? } else { readings };
-        let readings: PyArrayLikeDyn<'_, f64, AllowTypeChange> = readings.extract()?;
+        let numpy = py.import("numpy")?;
+        let mut readings = numpy.call_method1("require", (readings, "f8", ["C_CONTIGUOUS", "ALIGNED"]))?;
+        if readings.hasattr("mask")? {
+            readings = readings.call_method1("filled", (f64::NAN,))?;
+        }
+        let readings: PyReadonlyArrayDyn<'_, f64> = readings.extract()?;
         if !matches!(*readings.shape(), [_, columns] if columns == axes) {
             let found = readings.getattr("shape")?;
             return Err(value_error(format!("readings need the shape (rows, {axes}) for {names:?}, not {found}")));
         }
-        let readings = readings.as_array();
-        let ids = py.detach(|| {
-            let readings = readings.as_standard_layout();
-            many::ids(&self.map, readings.as_slice().expect("a standard layout is contiguous"))
-        });
-        Ok(ids.into_pyarray(py))
+        let numbers = readings.as_slice()?;
+        Ok(py.detach(|| many::ids(&self.map, numbers)).into_pyarray(py))
     }
 
     /// The map as SVG, over one or two `axes`, with the others at the values in `hold` or else at their middles.
@@ -158,15 +159,17 @@ impl Library {
     }
 }
 
-/// Fails unless the object is a sequence of numbers.
+/// Fails unless the object is a sequence of numbers, or has one under the name of each axis.
 #[inline]
-pub fn reading(object: &Bound<'_, PyAny>) -> PyResult<Point> {
+pub fn reading(object: &Bound<'_, PyAny>, space: &Space) -> PyResult<Point> {
     if let Ok(tuple) = object.cast::<PyTuple>() {
         tuple.iter_borrowed().map(|number| number.extract::<f64>()).collect()
     } else if let Ok(list) = object.cast::<PyList>() {
         list.iter().map(|number| number.extract::<f64>()).collect()
     } else if object.cast::<PyUntypedArray>().is_ok_and(|array| array.ndim() == 1) {
-        reading(&object.call_method0(intern!(object.py(), "tolist"))?)
+        reading(&object.call_method0(intern!(object.py(), "tolist"))?, space)
+    } else if object.hasattr("keys")? {
+        space.names().into_iter().map(|name| object.get_item(name)?.extract()).collect()
     } else {
         Ok(object.extract::<Vec<f64>>()?.into())
     }

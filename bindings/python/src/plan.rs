@@ -12,7 +12,13 @@ pub struct Plan {
     /// `cost` gets what `solve` gave, because `[0] + plan` means one thing for a list and another for an array.
     is_list: bool,
     #[serde(skip)]
-    object: Arc<OnceLock<Py<PyAny>>>,
+    objects: Arc<OnceLock<Objects>>,
+}
+
+struct Objects {
+    array: Py<PyAny>,
+    /// The list that callbacks get, and one that they never see.
+    lists: Option<[Py<PyList>; 2]>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,7 +42,7 @@ impl Plan {
             (1 | 2, b'f') => Numbers::Floats(flat.extract()?),
             _ => return Err(refusal()),
         };
-        Ok(Self { numbers, shape: array.shape().into(), is_list, object: Arc::default() })
+        Ok(Self { numbers, shape: array.shape().into(), is_list, objects: Arc::default() })
     }
 
     /// Its dimensions, unless it is empty and so suits plans of any.
@@ -44,29 +50,36 @@ impl Plan {
         (self.shape != [0]).then_some(self.shape.len())
     }
 
-    /// The plan for a callback, which cannot change it: a read-only array, or a list of its own.
-    pub fn argument<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let object = match self.object.get() {
-            Some(object) => object.bind(py),
-            None => {
-                let array = match &self.numbers {
-                    Numbers::Ints(numbers) => read_only(py, numbers, &self.shape)?,
-                    Numbers::Floats(numbers) => read_only(py, numbers, &self.shape)?,
-                };
-                let object = if self.is_list { array.call_method0("tolist")? } else { array };
-                self.object.get_or_init(|| object.unbind()).bind(py)
-            }
+    /// The plan for a callback: a read-only array, or a list that is put right if the last callback changed it.
+    pub fn argument<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyAny>> {
+        let Objects { array, lists } = match self.objects.get() {
+            Some(objects) => objects,
+            None => self.objects(py).map(|objects| self.objects.get_or_init(|| objects))?,
         };
-        let copy = |list: &Bound<'py, PyAny>| PyResult::Ok(list.cast::<PyList>()?.get_slice(0, usize::MAX).into_any());
-        match (self.is_list, self.shape.len()) {
-            (false, _) => Ok(object.clone()),
-            (true, 1) => copy(object),
-            (true, _) => {
-                let rows = object.cast::<PyList>()?.iter().map(|row| copy(&row));
-                Ok(PyList::new(py, rows.collect::<PyResult<Vec<_>>>()?)?.into_any())
-            }
+        let Some([lent, kept]) = lists else { return Ok(array.bind(py)) };
+        // Comparing rows takes a fraction of the time that copying them would.
+        if !lent.bind(py).eq(kept).unwrap_or(false) {
+            lent.bind(py).set_slice(0, usize::MAX, &deep_copy(kept.bind(py))?)?;
         }
+        Ok(lent.bind(py))
     }
+
+    fn objects(&self, py: Python<'_>) -> PyResult<Objects> {
+        let array = match &self.numbers {
+            Numbers::Ints(numbers) => read_only(py, numbers, &self.shape)?,
+            Numbers::Floats(numbers) => read_only(py, numbers, &self.shape)?,
+        };
+        let lists = self.is_list.then(|| {
+            let kept = array.call_method0("tolist")?;
+            PyResult::Ok([deep_copy(&kept)?.extract()?, kept.extract()?])
+        });
+        Ok(Objects { lists: lists.transpose()?, array: array.unbind() })
+    }
+}
+
+/// The copy shares its numbers with the list, so the two compare quickly.
+fn deep_copy<'py>(list: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    list.py().import("copy")?.call_method1("deepcopy", (list,))
 }
 
 pub fn read_only<'py>(py: Python<'py>, numbers: &[impl Element], shape: &[usize]) -> PyResult<Bound<'py, PyAny>> {

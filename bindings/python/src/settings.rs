@@ -15,7 +15,7 @@ pub fn apply<'a>(
     name: &str,
     value: &Bound<'_, PyAny>,
 ) -> PyResult<Settings<'a>> {
-    let points = || value.try_iter()?.map(|point| reading(&point?)).collect::<PyResult<Vec<_>>>();
+    let points = || value.try_iter()?.map(|point| reading(&point?, &functions.space)).collect::<PyResult<Vec<_>>>();
     let plans = || value.try_iter()?.map(|plan| functions.plan(&plan?)).collect::<PyResult<Vec<_>>>();
     Ok(match name {
         "solver_calls" => builder.solver_calls(value.extract()?),

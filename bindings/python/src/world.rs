@@ -45,6 +45,10 @@ impl World {
     fn __repr__(&self) -> String {
         self.0.to_string()
     }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (&str, u128))> {
+        Ok((py.get_type::<Self>().getattr("from_digest")?, (self.name(), self.digest())))
+    }
 }
 
 /// A `World`, or the name of one that has no fixed data.

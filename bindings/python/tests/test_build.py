@@ -47,6 +47,21 @@ def test_a_plan_keeps_its_shape_and_kind(plan):
     assert np.array_equal(found, plan) and found.dtype.kind == np.asarray(plan).dtype.kind
 
 
+def test_ints_beside_floats_become_floats_but_flat_plans_and_rows_do_not_mix():
+    def build(plans, **settings):
+        axes = [planlib.Axis.int("side", 0, 1)]
+        return planlib.build(
+            lambda at: plans[at[0]], lambda plan, at: abs(np.sum(plan) - at[0]), axes, world="mix", **settings
+        )
+
+    for _ in range(2):
+        assert np.array_equal([build([[0], [1.25]], journal="mixed").lookup([at]) for at in (0, 1)], [[0], [1.25]])
+    build([[0], [1]], journal="flat", solver_calls=1)
+    for plans, settings in ([[0], [[1]]], {}), ([[[0]], [[1]]], {"journal": "flat"}):
+        with pytest.raises(TypeError, match="same dimensions"):
+            build(plans, **settings)
+
+
 def test_a_callback_cannot_change_a_plan(library):
     def cost(plan, point):
         answer, plan[0][0] = gates.cost(plan, point), 99

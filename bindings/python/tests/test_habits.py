@@ -85,7 +85,7 @@ def test_a_process_pool_gives_the_same_library_and_its_own_tracebacks(library, m
 
 
 def test_an_executor_runs_a_whole_batch_at_once_and_cost_runs_alone():
-    together, alone, calls = threading.Barrier(6, timeout=30), threading.Lock(), count()
+    together, alone, calls, costed = threading.Barrier(6, timeout=30), threading.Lock(), count(), count()
 
     def solve(point):
         if next(calls) < 6:
@@ -94,7 +94,7 @@ def test_an_executor_runs_a_whole_batch_at_once_and_cost_runs_alone():
 
     def cost(plan, point):
         assert alone.acquire(blocking=False)
-        time.sleep(0.01 if threading.current_thread().name == "planlib" and next(calls) < 20 else 0)
+        time.sleep(0.01 if next(costed) < 12 else 0)
         alone.release()
         return gates.cost(plan, point)
 

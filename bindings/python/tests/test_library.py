@@ -35,9 +35,12 @@ def test_a_miss_is_named(library, reading, name, axis):
 
 def test_readings_come_in_any_type_and_layout(library):
     readings = np.array([[1, 2], [6, 2], [9, 7], [9, 8]])
-    for many in readings, readings.tolist(), np.float32(readings), np.asfortranarray(readings, float):
+    log = np.array([(0, reading) for reading in readings], [("flag", "u1"), ("reading", "f8", 2)])
+    for many in readings, readings.tolist(), np.float32(readings), np.asfortranarray(readings, float), log["reading"]:
         assert [library.plans[it][0, 0] for it in library.lookup_many(many)] == [1, 6, 9, 3.5]
         assert [library.lookup(one)[0, 0] for one in many] == [1, 6, 9, 3.5]
+    assert library.lookup({"tonnes": 2, "x": 9})[0, 0] == 9
+    assert planlib.MISSES[library.lookup_many(np.ma.masked_equal(readings, 1))[0]] == "not_a_number"
     assert library.lookup_many(np.empty((0, 2))).shape == (0,)
     with pytest.raises(ValueError, match=r"\(rows, 2\)"):
         library.lookup_many(readings.T)
@@ -56,6 +59,12 @@ def test_a_library_survives_a_file_and_a_pickle(library):
     for copy in Library.load(Path("gates.plans"), gates.WORLD, gates.AXES), pickle.loads(pickle.dumps(library)):
         assert np.array_equal(copy.plans, library.plans) and copy.to_image() == library.to_image()
         assert (copy.world, copy.axes, copy.report) == (gates.WORLD, gates.AXES, None)
+
+
+def test_axes_and_worlds_pickle_for_an_executor():
+    axes = [*gates.AXES, Axis.periodic("heading", 0, 360, 72, margin=2), Axis.choice("load", ["empty", "full"])]
+    assert pickle.loads(pickle.dumps((axes, gates.WORLD))) == (axes, gates.WORLD)
+    assert repr(axes[1]) == "Axis.int('tonnes', 1, 9)"
 
 
 def test_a_failed_save_leaves_the_old_file(library, monkeypatch):

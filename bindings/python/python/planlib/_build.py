@@ -66,7 +66,7 @@ def build(
             or a clearance.
         clearance: How far a plan is from failing at a point: positive only where it is feasible.
         clearance_slopes: For each axis, the most that the clearance can change for one unit of it.
-        executor: Runs `solve`.
+        executor: Runs `solve`. Batches start at two calls, so set `batch_size` to keep many workers busy.
         progress: Whether to show a bar. By default a terminal or a notebook gets one.
         settings: Such as `solver_calls`, `cost_calls`, `time_limit` and `journal`; see `Settings`.
 
