@@ -21,6 +21,16 @@ fn rstar_answers<const N: usize>(regions: &[(Region, &usize)], queries: &[Point]
     queries.iter().map(|query| tree.locate_at_point(padded(query)).map(|found| found.data)).collect()
 }
 
+/// A short last row is a miss too.
+fn assert_rows_agree(built: &PlanLibrary<usize>, seed: u64) {
+    let (mut numbers, mut found) = (Vec::new(), Vec::new());
+    numbers.extend(random::queries(built, &mut random::rng(seed)).into_iter().flatten());
+    numbers.pop();
+    built.map().lookup_rows(&numbers, |answer| found.push(answer));
+    let rows = numbers.chunks(built.space().axes().len());
+    assert_eq!(found, Vec::from_iter(rows.map(|row| built.lookup_id(row))), "seed {seed}");
+}
+
 /// Returns how many queries had an answer.
 fn assert_agrees(domain: &Toy<usize>, built: &PlanLibrary<usize>, seed: u64) -> usize {
     let axes = built.space().axes();
@@ -36,6 +46,7 @@ fn assert_agrees(domain: &Toy<usize>, built: &PlanLibrary<usize>, seed: u64) -> 
     let (queries, between): (Vec<_>, Vec<_>) =
         random::queries(built, &mut random::rng(seed)).into_iter().filter(is_plain).partition(is_whole);
 
+    assert_rows_agree(built, seed);
     let loaded = reloaded(built);
     let regions: Vec<_> = built.regions().collect();
     assert_eq!(loaded.regions().collect::<Vec<_>>(), regions, "seed {seed}");

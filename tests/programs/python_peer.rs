@@ -7,7 +7,7 @@
 //! | `answer-ints`, `answer-floats` | the same for flat plans |
 //! | `time BLOB READINGS` | prints the seconds that it takes to look all readings up, at best |
 
-use planlib::{Axis, Builder, Domain, Features, PlanLibrary, PlanMap, Point, Region, Space, WorldId};
+use planlib::{Axis, Builder, Domain, PlanLibrary, PlanMap, Point, Region, Space, WorldId};
 use serde::{Serialize, de::DeserializeOwned};
 use std::{collections::BTreeMap, env, error::Error, fmt::Debug, fs, hint::black_box, path::Path, time::Instant};
 
@@ -73,13 +73,12 @@ fn answer<P: Debug + Serialize + DeserializeOwned>(blob: &[u8], readings: &[f64]
     Ok(())
 }
 
-fn time(map: &PlanMap, readings: &[impl Features]) {
-    let mut ids = vec![0; readings.len()];
+fn time(map: &PlanMap, readings: &[f64]) {
+    let mut ids = Vec::new();
     let times = (0..15).map(|_| {
+        ids.clear();
         let started = Instant::now();
-        for (id, reading) in ids.iter_mut().zip(readings) {
-            *id = map.lookup(reading).map_or(-1, |id| id.index() as i32);
-        }
+        map.lookup_rows(readings, |answer| ids.push(answer.map_or(-1, |id| id.index() as i32)));
         black_box(&ids);
         started.elapsed()
     });
@@ -91,13 +90,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [command, blob, readings] = &arguments[..] else { return build(Path::new(&arguments[1])) };
     let (blob, readings) = (fs::read(blob)?, fs::read(readings)?);
     let readings = Vec::from_iter(readings.as_chunks().0.iter().copied().map(f64::from_ne_bytes));
-    let map = PlanMap::from_bytes(&blob)?;
-    match (command.as_str(), map.space().axes().len()) {
-        ("answer", 2) => answer::<Rows>(&blob, &readings)?,
-        ("answer-ints", 2) => answer::<Vec<i64>>(&blob, &readings)?,
-        ("answer-floats", 2) => answer::<Vec<f64>>(&blob, &readings)?,
-        ("time", 3) => time(&map, readings.as_chunks::<3>().0),
-        (_, axes) => Err(format!("cannot {command} on {axes} axes"))?,
+    match command.as_str() {
+        "answer" => answer::<Rows>(&blob, &readings)?,
+        "answer-ints" => answer::<Vec<i64>>(&blob, &readings)?,
+        "answer-floats" => answer::<Vec<f64>>(&blob, &readings)?,
+        "time" => time(&PlanMap::from_bytes(&blob)?, &readings),
+        _ => Err(format!("there is no command {command}"))?,
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Lookups on an array of readings, with a number for each plan or miss.
 
-use planlib::{Features, Miss, PlanMap};
+use planlib::{Miss, PlanMap};
 use pyo3::prelude::*;
 use std::{collections::BTreeMap, thread};
 
@@ -17,27 +17,20 @@ pub fn ids(map: &PlanMap, numbers: &[f64]) -> Vec<i32> {
     };
     let rows = ids.len().div_ceil(threads).max(1);
     thread::scope(|scope| {
-        let mut shares = ids.chunks_mut(rows).zip(numbers.chunks(rows * axes)).map(|(ids, numbers)| {
-            // A lookup is quicker where the compiler knows the number of axes.
-            move || match axes {
-                1 => fill(map, ids, numbers.as_chunks::<1>().0),
-                2 => fill(map, ids, numbers.as_chunks::<2>().0),
-                3 => fill(map, ids, numbers.as_chunks::<3>().0),
-                4 => fill(map, ids, numbers.as_chunks::<4>().0),
-                _ => fill(map, ids, numbers.chunks_exact(axes)),
-            }
-        });
+        let mut shares = ids.chunks_mut(rows).zip(numbers.chunks(rows * axes));
         let own = shares.next();
-        shares.for_each(|share| drop(scope.spawn(share)));
-        own.into_iter().for_each(|mut share| share());
+        shares.for_each(|(ids, numbers)| drop(scope.spawn(|| fill(map, ids, numbers))));
+        own.into_iter().for_each(|(ids, numbers)| fill(map, ids, numbers));
     });
     ids
 }
 
-fn fill(map: &PlanMap, ids: &mut [i32], readings: impl IntoIterator<Item = impl Features>) {
-    for (id, reading) in ids.iter_mut().zip(readings) {
-        *id = map.lookup(&reading).map_or_else(code, |id| id.index() as i32);
-    }
+fn fill(map: &PlanMap, ids: &mut [i32], numbers: &[f64]) {
+    let mut row = 0;
+    map.lookup_rows(numbers, move |answer| {
+        ids[row] = answer.map_or_else(code, |id| id.index() as i32);
+        row += 1;
+    });
 }
 
 /// So far below zero that `plans[code]` raises, where -1 would give the last plan.

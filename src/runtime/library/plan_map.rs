@@ -114,6 +114,31 @@ impl PlanMap {
         self.lists.answer(self.locate(instance)?)
     }
 
+    /// [`lookup`](Self::lookup) for each row of a table, quicker than one by one. `numbers` holds the rows end to end,
+    /// and `answer` gets the result of each in turn.
+    pub fn lookup_rows(&self, numbers: &[f64], mut answer: impl FnMut(Result<PlanId, Miss>)) {
+        let axes = self.space.axes().len();
+        let mut found = |row: &[f64], list| {
+            answer(match list {
+                Some(list) => self.lists.answer(list),
+                None => {
+                    self.locate_or_explain(axes, &|axis| row.feature(axis)).and_then(|list| self.lists.answer(list))
+                }
+            })
+        };
+        // The search is quicker where the compiler knows the number of axes.
+        match axes {
+            1 => self.index.find_rows(1, numbers, &mut found),
+            2 => self.index.find_rows(2, numbers, &mut found),
+            3 => self.index.find_rows(3, numbers, &mut found),
+            4 => self.index.find_rows(4, numbers, &mut found),
+            _ => self.index.find_rows(axes, numbers, &mut found),
+        }
+        if let found @ 1.. = numbers.len() % axes {
+            answer(Err(Miss::WrongFeatureCount { expected: axes, found }));
+        }
+    }
+
     /// Every plan that the instance's region lists: its answer, if it has one, and then the others. Check those
     /// yourself, throughout the axes' margins: only the answer is known to be feasible.
     ///

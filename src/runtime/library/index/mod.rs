@@ -11,6 +11,7 @@
 mod grid;
 mod pack;
 mod pair;
+mod rows;
 mod shifts;
 
 use alloc::{boxed::Box, vec::Vec};
@@ -105,10 +106,21 @@ impl Index {
     /// [`find`](Self::find) in half the code, for where speed does not matter.
     #[inline(always)]
     pub(super) fn find_among(&self, count: usize, value: impl Fn(usize) -> f64) -> Option<ListOffset> {
+        let mut cells = [0; MAX_AXES];
+        let mut link = self.enter(count, value, &mut cells)?;
+        let cells = cells.get(..count)?;
+        while link < FIRST_LIST {
+            link = self.child(link, cells)?;
+        }
+        Some(link - FIRST_LIST)
+    }
+
+    /// Finds a point's cells, and its link in the grid.
+    #[inline(always)]
+    fn enter(&self, count: usize, value: impl Fn(usize) -> f64, cells: &mut [u16; MAX_AXES]) -> Option<Link> {
         if count != self.quantizers.len() {
             return None;
         }
-        let mut cells = [0; MAX_AXES];
         let pairs = self.pairs.get(..count.div_ceil(2))?;
         let mut entry = 0;
         for (index, (cells, pair)) in cells.as_chunks_mut().0.iter_mut().zip(pairs).enumerate() {
@@ -116,12 +128,7 @@ impl Index {
             *cells = pair.quantizers.cells([value(2 * index), value(2 * index + usize::from(has_second))])?;
             entry += pair.grid[0].offset(cells[0]) + if has_second { pair.grid[1].offset(cells[1]) } else { 0 };
         }
-        let cells = cells.get(..count)?;
-        let mut link = *self.grid.get(entry as usize)?;
-        while link < FIRST_LIST {
-            link = self.child(link, cells)?;
-        }
-        Some(link - FIRST_LIST)
+        self.grid.get(entry as usize).copied()
     }
 
     #[inline(always)]
