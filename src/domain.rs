@@ -36,8 +36,11 @@ pub trait Domain: Sync {
     /// Everything that may change.
     fn space(&self) -> Space;
 
-    /// The instance at a point of the space.
-    fn instance(&self, point: &[f64]) -> Self::Instance;
+    /// The instance at a point of the space. Only a domain that is built from recorded instances may leave it out.
+    #[allow(unused_variables, reason = "the name is for implementers")]
+    fn instance(&self, point: &[f64]) -> Self::Instance {
+        panic!("the domain has no instance for a point: implement Domain::instance, or use Builder::instances")
+    }
 
     /// A finite cost, or `None` if the plan is infeasible here. Lower is better, so negate a value to maximise.
     fn cost(&self, plan: &Self::Plan, instance: &Self::Instance) -> Option<f64>;
@@ -91,6 +94,18 @@ pub trait Domain: Sync {
     /// It should take microseconds: a build may call it some hundred thousand times.
     fn similarity(&self, _a: &Self::Plan, _b: &Self::Plan) -> Option<f64> {
         None
+    }
+
+    /// For a build from recorded instances: one instance whose best plan serves all of these well, such as their mean.
+    /// A plan solved for one instance often suits no other. `None` if these cannot be blended.
+    fn blend(&self, _instances: &[&Self::Instance]) -> Option<Self::Instance> {
+        None
+    }
+
+    /// For a build from recorded instances: `true` only if no instance with features in the region has a plan. The
+    /// build spends no solver call there, and a lookup gives [`NoPlanKnown`](crate::Miss::NoPlanKnown).
+    fn rules_out(&self, _region: &Region) -> bool {
+        false
     }
 
     /// Points near which the best plan is likely to change.

@@ -20,6 +20,10 @@ macro_rules! as_in {
             self.$domain.holds_over(plan, region)
         }
 
+        fn rules_out(&self, region: &Region) -> bool {
+            self.$domain.rules_out(region)
+        }
+
         fn normalize(&self, plan: D::Plan) -> D::Plan {
             self.$domain.normalize(plan)
         }
@@ -73,6 +77,10 @@ impl<D: Domain> Domain for WithoutRepair<'_, D> {
         self.0.clearance(plan, instance)
     }
 
+    fn blend(&self, instances: &[&D::Instance]) -> Option<D::Instance> {
+        self.0.blend(instances)
+    }
+
     fn repair(&self, _: &D::Plan, _: &D::Instance) -> Option<D::Plan> {
         None
     }
@@ -108,6 +116,11 @@ impl<D: Domain> Domain for Compared<'_, D> {
 
     fn clearance(&self, plan: &D::Plan, (_, instance): &Self::Instance) -> Option<f64> {
         self.domain.clearance(plan, instance)
+    }
+
+    /// A blend has no point.
+    fn blend(&self, _: &[&Self::Instance]) -> Option<Self::Instance> {
+        None
     }
 
     fn repair(&self, plan: &D::Plan, (_, instance): &Self::Instance) -> Option<D::Plan> {

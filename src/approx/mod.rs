@@ -1,6 +1,7 @@
 //! Approximators: where the solver is called, and which plan each point should get.
 
 mod adaptive;
+mod clusters;
 mod geometry;
 mod neighbours;
 mod policy;
@@ -12,6 +13,7 @@ mod sss;
 mod svm;
 
 pub use adaptive::Adaptive;
+pub(crate) use clusters::Clusters;
 pub use policy::{Aim, Cheapest, Policy};
 pub use sbe::Sbe;
 pub use sc::{Sc, ScActive, ScBias, Vote};

@@ -2,13 +2,19 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-use super::{Builder, Report, review::renumber, setup::Setup};
+use super::{
+    Builder, Report,
+    review::{Review, renumber},
+    sampling::Sampled,
+    setup::Setup,
+};
 use crate::{
-    BuildError, Domain, PlanLibrary, Stage,
-    sampler::{Author, Calls, DomainPlans, Journal, Monitor, SolverCalls, Streak, Supervisor, Tally},
+    BuildError, CompileEnd, Domain, PlanLibrary, Stage,
+    compile::Compiled,
+    sampler::{Author, Calls, DomainPlans, Journal, Listener, Monitor, SolverCalls, Streak, Supervisor, Tally},
     solver::panic_message,
 };
 
@@ -21,55 +27,84 @@ pub struct Built<P> {
     pub report: Report,
 }
 
+/// What the stages before the audit have made.
+pub(super) struct Outcomes<P> {
+    pub(super) sampled: Sampled,
+    pub(super) sampling_time: Duration,
+    pub(super) compiled: Compiled<P>,
+    pub(super) compile_end: CompileEnd,
+    pub(super) review: Review,
+}
+
 impl<D: Domain> Builder<'_, D> {
     /// Calls the solver and compiles the library.
     ///
     /// No error loses a plan. A build that was given no [`journal`](Self::journal) writes one when it fails, and
     /// [`BuildError::journal`] names it.
     pub fn build(mut self) -> Result<Built<D::Plan>, BuildError> {
+        if let Some(instances) = self.instances.take() {
+            return (instances.build)(self, &instances);
+        }
         let listener = self.listener.take();
-        let setup = self.set_up()?;
+        let setup = &self.set_up(Instant::now())?;
+        self.supervise(setup, listener, |calls| {
+            let sampled = self.sample(setup, calls)?;
+            let sampling_time = setup.clock.elapsed();
+
+            calls.monitor.enter(Stage::Compiling, setup.audit_points.len());
+            let plans = &mut calls.calls.plans;
+            let (compiled, compile_end) =
+                self.compile_library(setup, &*sampled.policy, &sampled.log, plans, calls.monitor)?;
+            let review = self.review(setup, (&compiled, compile_end), &sampled.log, plans)?;
+            self.conclude(setup, calls, Outcomes { sampled, sampling_time, compiled, compile_end, review })
+        })
+    }
+
+    /// Runs the `stages` with the journal open, and hands the solver's work back if they fail.
+    pub(super) fn supervise(
+        &self,
+        setup: &Setup<'_>,
+        listener: Option<Listener<'_>>,
+        stages: impl FnOnce(&mut Supervisor<'_, '_, D>) -> Result<Built<D::Plan>, BuildError>,
+    ) -> Result<Built<D::Plan>, BuildError> {
         let author = Author::new(setup.world, &setup.space, self.solver.name(), self.seed);
-        let journal = match &self.journal {
+        let journal = &match &self.journal {
             Some(path) => Journal::open(path, author)?,
             None => Journal::in_memory(author),
         };
-        let monitor = Monitor::new(&setup.clock, self.give_up_after, listener);
-        catch_unwind(AssertUnwindSafe(|| monitor.watch(|| self.run_stages(&setup, &journal, &monitor))))
+        let clock = &setup.clock;
+        let monitor = &Monitor::new(clock, self.give_up_after, listener.map(|listener| listener as _));
+        let run = || {
+            let plans = DomainPlans::metered(self.domain, clock.meter.clone());
+            stages(&mut Supervisor {
+                calls: SolverCalls { plans, solver: &*self.solver, seed: self.seed },
+                journal,
+                retries: self.retries_failures,
+                reuse: None,
+                monitor,
+                streak: Streak::new(self.give_up_after),
+                clock,
+                stage: Stage::Sampling,
+                waited: Duration::ZERO,
+                needs_proof: self.needs_proof(&setup.space),
+            })
+        };
+        catch_unwind(AssertUnwindSafe(|| monitor.watch(run)))
             .unwrap_or_else(|panic| Err(BuildError::Panicked { message: panic_message(&*panic).into() }))
             .map_err(|error| journal.hand_back(error))
     }
 
-    fn run_stages(
+    /// Audits the library, and writes the report.
+    pub(super) fn conclude(
         &self,
         setup: &Setup<'_>,
-        journal: &Journal<D::Plan>,
-        monitor: &Monitor<'_>,
+        calls: &mut Supervisor<'_, '_, D>,
+        Outcomes { mut sampled, sampling_time, mut compiled, compile_end, review }: Outcomes<D::Plan>,
     ) -> Result<Built<D::Plan>, BuildError> {
-        let (clock, plans) = (&setup.clock, DomainPlans::metered(self.domain, setup.clock.meter.clone()));
-        let mut calls = Supervisor {
-            calls: SolverCalls { plans, solver: &*self.solver, seed: self.seed },
-            journal,
-            retries: self.retries_failures,
-            reuse: None,
-            monitor,
-            streak: Streak::new(self.give_up_after),
-            clock,
-            stage: Stage::Sampling,
-            waited: Duration::ZERO,
-            needs_proof: self.needs_proof(&setup.space),
-        };
-        let mut sampled = self.sample(setup, &mut calls)?;
-        let sampling_time = clock.elapsed();
-
-        monitor.enter(Stage::Compiling, setup.audit_points.len());
-        let plans = &mut calls.calls.plans;
-        let (mut compiled, compile_end) =
-            self.compile_library(setup, &*sampled.policy, &sampled.log, plans, monitor)?;
-        let review = self.review(setup, (&compiled, compile_end), &sampled.log, plans)?;
+        let (clock, monitor, journal) = (&setup.clock, calls.monitor, calls.journal);
         let (plans_found, mut samples) = (calls.plans().len(), sampled.log.samples.clone());
 
-        compiled.library.map.audit = self.audit_library(setup, review.audit_answers, &mut calls, &mut sampled.log)?;
+        compiled.library.map.audit = self.audit_library(setup, review.audit_answers, calls, &mut sampled.log)?;
 
         let library = self.through_blob(&compiled.library)?;
         renumber(&mut samples, &compiled.pool_ids, library.map());
@@ -90,6 +125,8 @@ impl<D: Domain> Builder<'_, D> {
             warm_plans: sampled.warm_plans,
             samples,
             recent_calls: review.recent_calls,
+            instances: 0,
+            calls_to_finish: review.calls_to_finish,
             repair_calls: calls.calls.plans.repair_calls(),
             repair_was_cut_short: calls.calls.plans.repair_was_cut_short(),
             plans_found,

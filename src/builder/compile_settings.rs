@@ -64,7 +64,7 @@ impl<D: Domain> Builder<'_, D> {
     /// The build fails unless `lookup` answers this share, 0 to 1, of the instances that its plans could serve.
     /// The default is a half. A library that answers nothing always fails.
     pub fn min_coverage(self, share: f64) -> Self {
-        Self { min_coverage: share, ..self }
+        Self { min_coverage: Some(share), ..self }
     }
 
     /// Builds without proofs, for [`lookup_best`](crate::PlanLibrary::lookup_best) alone. `lookup` then always misses.

@@ -4,8 +4,10 @@ use super::{Builder, audit, setup::Setup};
 use crate::{
     BuildError, CompileEnd, Domain, Policy, Space,
     compile::{Compiled, Inputs, Settings, compile},
-    sampler::{DomainPlans, Log, Monitor},
+    sampler::{Clock, DomainPlans, Log, Monitor},
 };
+
+const DEFAULT_MIN_COVERAGE: f64 = 0.5;
 
 impl<D: Domain> Builder<'_, D> {
     pub(super) fn compile_library(
@@ -32,24 +34,12 @@ impl<D: Domain> Builder<'_, D> {
             progress: &|share| monitor.note_compiled(share),
         };
         let (compiled, end) = compile(&inputs, plans, threads)?;
-        BuildError::require(
-            end != CompileEnd::ByteLimit || self.require_coverage(&compiled).is_ok(),
-            "max_bytes",
-            "more: a library of that size answers less than min_coverage asks for",
-        )?;
-        self.require_coverage(&compiled).map_err(|too_little| match end.limit(clock.stopped_by()) {
-            Some(limit) if end != CompileEnd::RegionLimit => {
-                let unmet =
-                    format!("the library met min_coverage: it answers {:.1}% of the space", 100.0 * compiled.covered);
-                BuildError::LimitReached { limit, unmet }
-            }
-            _ => too_little,
-        })?;
+        self.require_coverage(&compiled, end, clock)?;
         Ok((compiled, end))
     }
 
     /// Compile leaves room for the audit, which comes after it.
-    fn compile_settings(&self) -> Settings {
+    pub(super) fn compile_settings(&self) -> Settings {
         let audit_bytes = if self.audit_calls > 0 { audit::AUDIT_BYTES } else { 0 };
         let max_bytes = self.compile.max_bytes.map(|bytes| bytes.saturating_sub(audit_bytes));
         Settings { max_bytes, ..self.compile.clone() }
@@ -57,13 +47,39 @@ impl<D: Domain> Builder<'_, D> {
 
     /// Whether only the domain's own proofs can give the coverage that is asked for.
     pub(super) fn needs_proof(&self, space: &Space) -> bool {
-        self.compile.proves && self.min_coverage > 0.0 && !space.is_finite()
+        self.compile.proves && self.required_coverage() > 0.0 && !space.is_finite()
     }
 
-    fn require_coverage(&self, compiled: &Compiled<D::Plan>) -> Result<(), BuildError> {
+    pub(super) fn required_coverage(&self) -> f64 {
+        self.min_coverage.unwrap_or(DEFAULT_MIN_COVERAGE)
+    }
+
+    /// The error names the limit that is to blame, if one is.
+    pub(super) fn require_coverage(
+        &self,
+        compiled: &Compiled<D::Plan>,
+        end: CompileEnd,
+        clock: &Clock,
+    ) -> Result<(), BuildError> {
+        BuildError::require(
+            end != CompileEnd::ByteLimit || self.check_coverage(compiled).is_ok(),
+            "max_bytes",
+            "more: a library of that size answers less than min_coverage asks for",
+        )?;
+        self.check_coverage(compiled).map_err(|too_little| match end.limit(clock.stopped_by()) {
+            Some(limit) if end != CompileEnd::RegionLimit => {
+                let unmet =
+                    format!("the library met min_coverage: it answers {:.1}% of the space", 100.0 * compiled.covered);
+                BuildError::LimitReached { limit, unmet }
+            }
+            _ => too_little,
+        })
+    }
+
+    fn check_coverage(&self, compiled: &Compiled<D::Plan>) -> Result<(), BuildError> {
         let shown = if compiled.covered > 0.0 { compiled.covered / compiled.servable } else { 0.0 };
-        if self.compile.proves && (shown == 0.0 || shown < self.min_coverage) {
-            return Err(BuildError::TooLittleShown { shown, required: self.min_coverage, journal: None });
+        if self.compile.proves && (shown == 0.0 || shown < self.required_coverage()) {
+            return Err(BuildError::TooLittleShown { shown, required: self.required_coverage(), journal: None });
         }
         Ok(())
     }

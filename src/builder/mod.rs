@@ -4,6 +4,7 @@ mod audit;
 mod build;
 mod compile_settings;
 mod compiling;
+mod instances;
 mod long_builds;
 pub(crate) mod loss;
 mod report;
@@ -59,11 +60,13 @@ pub struct Builder<'a, D: Domain> {
     threads: Option<usize>,
     interpreter: Option<Box<Spawn<'a>>>,
     batch_size: Option<usize>,
-    min_coverage: f64,
+    min_coverage: Option<f64>,
+    instances: Option<instances::Instances<'a, D>>,
     recorded: Option<Vec<Point>>,
     required: Vec<Point>,
     rule: Option<Box<Rule<'a>>>,
     audit_calls: usize,
+    audit_latest: Option<f64>,
     audit_loss: f64,
     compile: compile::Settings,
     journal: Option<PathBuf>,
@@ -97,11 +100,13 @@ impl<'a, D: Domain> Builder<'a, D> {
             threads: None,
             interpreter: None,
             batch_size: None,
-            min_coverage: 0.5,
+            min_coverage: None,
+            instances: None,
             recorded: None,
             required: Vec::new(),
             rule: None,
             audit_calls: 0,
+            audit_latest: None,
             audit_loss: 0.01,
             compile: compile::Settings::default(),
             journal: None,
@@ -160,7 +165,8 @@ impl<'a, D: Domain> Builder<'a, D> {
     }
 
     /// Instances that have really happened. Sampling, compile and audit then weigh the space as they do, with a
-    /// little weight left for the places between and beyond them.
+    /// little weight left for the places between and beyond them. Where a point does not determine the instance, use
+    /// [`instances`](Self::instances).
     pub fn recorded(self, instances: impl IntoIterator<Item = impl Features>) -> Self {
         Self { recorded: Some(instances.into_iter().map(|instance| point_of(&instance)).collect()), ..self }
     }

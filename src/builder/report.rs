@@ -50,6 +50,10 @@ pub struct Report {
     pub samples: Vec<Sample>,
     /// Whether more calls would help: how the last quarter of them fared.
     pub recent_calls: RecentCalls,
+    /// The [recorded instances](crate::Builder::instances) that the build learnt from, or 0 in any other build.
+    pub instances: usize,
+    /// The budget that would solve every point, if the space is small and each plan serves hardly a point but its own.
+    pub calls_to_finish: Option<usize>,
     /// Calls to [`Domain::repair`](crate::Domain::repair), or 0 if it never returned a plan.
     pub repair_calls: usize,
     /// Whether `repair` was no longer called once the pool held 64 MiB of plans.
@@ -98,6 +102,8 @@ pub struct RecentCalls {
     pub calls: usize,
     /// Those whose plan was better at its point than every plan found before it.
     pub improved: usize,
+    /// Those of them at whose point no plan found before was even feasible.
+    pub unserved: usize,
     /// Those that said that no plan exists.
     pub unsolvable: usize,
     /// Those that failed.
@@ -155,12 +161,16 @@ impl Report {
     fn advice(&self) -> Option<String> {
         let RecentCalls { calls, improved, failed, .. } = self.recent_calls;
         let last_failed = self.samples.last().is_some_and(|sample| matches!(sample.outcome, Outcome::Failed(_)));
+        let finish = self.calls_to_finish.map(|calls| {
+            format!("each plan serves hardly a point but its own, so every point needs a call: solver_calls({calls}) would finish the job")
+        });
         Some(match self.binding_limit {
             _ if self.sampling_end == SamplingEnd::SolverUnavailable => "build again once the solver is back".into(),
             Some("cancellation") => "let the build finish".into(),
             None if last_failed && 2 * failed > calls => {
                 format!("mend the solver: {failed} of its last {calls} calls failed")
             }
+            _ if finish.is_some() && self.sampling_end == SamplingEnd::BudgetSpent => return finish,
             Some(limit) => format!("raise {limit}, which cut the build short"),
             None if improved > 0 && self.sampling_end == SamplingEnd::BudgetSpent => "raise solver_calls".into(),
             None => return None,
@@ -169,7 +179,7 @@ impl Report {
 
     /// Whether more solver calls would help. Calls without a plan are no sign that the plans are good.
     fn outlook(&self) -> String {
-        let RecentCalls { calls, improved, unsolvable, failed } = self.recent_calls;
+        let RecentCalls { calls, improved, unsolvable, failed, .. } = self.recent_calls;
         let (solved, found) =
             (calls - unsolvable - failed, format!("{improved} of the last {calls} found a better plan"));
         match self.audit {
@@ -229,8 +239,9 @@ impl fmt::Display for Report {
         }
         writeln!(f, "plans         {} kept of {} found", self.plans, self.plans_found)?;
         writeln!(f, "regions       {}", self.regions)?;
+        let whole = if self.instances > 0 { format!("{} instances", self.instances) } else { "the space".into() };
         match self.is_proven {
-            true => write!(f, "covered       {:.2}% of the space", 100.0 * self.coverage)?,
+            true => write!(f, "covered       {:.2}% of {whole}", 100.0 * self.coverage)?,
             false => write!(f, "covered       by lookup_best, which checks at run time")?,
         }
         writeln!(f, " (its plans could serve {:.2}%)", 100.0 * self.servable)?;

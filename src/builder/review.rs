@@ -13,6 +13,8 @@ use crate::{
 /// The most calls of the domain that go into the report's estimates.
 const REPORT_CALLS: u64 = 1 << 15;
 const MAX_RECENT_CALLS: usize = 256;
+/// Plans that answer no more points than this each, on average, hardly reach past their own and its mirror image.
+const FEW_POINTS: usize = 3;
 
 /// The cost of the plan that a library gives at a point, or `None` if that plan is infeasible there.
 pub(super) type Answered = Result<Option<f64>, Miss>;
@@ -23,6 +25,7 @@ pub(super) struct Review {
     pub(super) solved_points_worse: usize,
     pub(super) refuted_no_plans: usize,
     pub(super) recent_calls: RecentCalls,
+    pub(super) calls_to_finish: Option<usize>,
 }
 
 impl<D: Domain> Builder<'_, D> {
@@ -64,6 +67,7 @@ impl<D: Domain> Builder<'_, D> {
         let audit_answers = setup.audit_points.iter().map_while(|point| answered(point)).collect();
         let solved_points_worse = others.iter().filter(|it| falls_short(&it.point, &it.outcome) == Some(true)).count();
         let recent_calls = recent_calls(log, pool);
+        let calls_to_finish = self.calls_to_finish(setup, compiled.library.map(), log, recent_calls);
         // An answer where the solver gave no plan shows that the solver erred, or else that a proof did.
         let is_refuted = |Sample { point, outcome }: &&Sample| {
             let is_answered = outcome.plan().is_none() && matches!(answered(point), Some(Ok(Some(_))));
@@ -85,29 +89,43 @@ impl<D: Domain> Builder<'_, D> {
                 },
             });
         }
-        Ok(Review { audit_answers, solved_points_worse, refuted_no_plans, recent_calls })
+        Ok(Review { audit_answers, solved_points_worse, refuted_no_plans, recent_calls, calls_to_finish })
+    }
+
+    fn calls_to_finish(&self, setup: &Setup<'_>, map: &PlanMap, log: &Log, recent: RecentCalls) -> Option<usize> {
+        let solved = recent.calls - recent.unsolvable - recent.failed;
+        let all_were_needed = self.compile.proves && solved > 0 && 10 * recent.unserved >= 9 * solved;
+        let (mut points, mut answered) = (0, 0);
+        for point in all_were_needed.then(|| setup.focus.every_point(&setup.space))?? {
+            (points, answered) = (points + 1, answered + usize::from(map.lookup(&point).is_ok()));
+        }
+        let plans = log.samples.iter().filter_map(|sample| sample.outcome.plan()).count();
+        let is_unfinished = answered + log.samples.len() - plans < points;
+        (is_unfinished && answered <= FEW_POINTS * plans).then_some(points + self.audit_calls)
     }
 }
 
 /// Looks at the last quarter of the calls, newest first, for as long as half of the calls left to the pool last.
-fn recent_calls(log: &Log, pool: Pool<'_>) -> RecentCalls {
+pub(super) fn recent_calls(log: &Log, pool: Pool<'_>) -> RecentCalls {
     let (samples, spared) = (&log.samples, pool.calls_left() / 2);
     let start = samples.len() - samples.len().div_ceil(4).min(MAX_RECENT_CALLS);
     let mut seen: HashSet<PlanId> = samples[..start].iter().filter_map(|sample| sample.outcome.plan()).collect();
     seen.extend(log.repaired.iter().map(|(plan, _)| plan));
     let is_new: Vec<bool> =
         samples[start..].iter().map(|it| it.outcome.plan().is_some_and(|plan| seen.insert(plan))).collect();
-    let mut recent = RecentCalls { calls: 0, improved: 0, unsolvable: 0, failed: 0 };
+    let mut recent = RecentCalls { calls: 0, improved: 0, unserved: 0, unsolvable: 0, failed: 0 };
     for (Sample { point, outcome }, is_new) in samples[start..].iter().zip(is_new).rev() {
+        let mut is_served = false;
         let improved = outcome.priced().filter(|_| is_new).is_some_and(|(plan, cost)| {
-            let mut earlier = pool.ids().take(plan.index()).filter_map(|earlier| pool.cost(earlier, point));
-            earlier.all(|before| cost < before - ROUNDING * before.abs())
+            let earlier = pool.ids().take(plan.index()).filter_map(|earlier| pool.cost(earlier, point));
+            earlier.inspect(|_| is_served = true).all(|before| cost < before - ROUNDING * before.abs())
         });
         if pool.is_spent() {
             break;
         }
         recent.calls += 1;
         recent.improved += usize::from(improved);
+        recent.unserved += usize::from(improved && !is_served);
         recent.unsolvable += usize::from(*outcome == Outcome::NoPlan);
         recent.failed += usize::from(matches!(outcome, Outcome::Failed(_)));
         if pool.calls_left() < spared {

@@ -4,7 +4,7 @@ use std::{collections::HashSet, time::Instant};
 
 use super::{Budget, Builder};
 use crate::{
-    BuildError, Domain, Point, Space, WorldId,
+    Axis, BuildError, Domain, Point, Space, WorldId,
     sampler::{Clock, Focus, Meter, Threads, check_plan_type, random::point_key, recorded_point},
 };
 
@@ -24,15 +24,17 @@ pub(super) struct Setup<'a> {
 }
 
 impl<D: Domain> Builder<'_, D> {
-    pub(super) fn set_up(&self) -> Result<Setup<'_>, BuildError> {
-        let (started, space, world) = (Instant::now(), self.domain.space(), self.domain.world());
+    pub(super) fn set_up(&self, started: Instant) -> Result<Setup<'_>, BuildError> {
+        let (space, world) = (self.domain.space(), self.domain.world());
         space.validate()?;
         if !world.is_valid() {
             return Err(BuildError::World);
         }
         self.check_settings()?;
         check_plan_type::<D::Plan>()?;
-        let budget = self.budget.calls(&space)?;
+        let needs_instances = space.axes().iter().any(Axis::is_open) || self.audit_latest.is_some();
+        BuildError::require(!needs_instances, "instances", "given for an open axis, and for audit_latest")?;
+        let budget = self.budget.calls(space.point_count().map_or(space.cell_count(), |count| count as f64))?;
         BuildError::require(self.audit_calls < budget, "audit", &format!("fewer calls than the budget of {budget}"))?;
         let required = self.required_points(&space)?;
         let needed = required.len().max(1) + self.audit_calls;
@@ -76,19 +78,19 @@ impl<D: Domain> Builder<'_, D> {
         for (name, loss) in losses {
             BuildError::require((0.0..f64::INFINITY).contains(&loss), name, "finite and not negative")?;
         }
-        BuildError::require((0.0..=1.0).contains(&self.min_coverage), "min_coverage", "from 0 to 1")
+        BuildError::require((0.0..=1.0).contains(&self.required_coverage()), "min_coverage", "from 0 to 1")
     }
 }
 
 impl Budget {
-    fn calls(self, space: &Space) -> Result<usize, BuildError> {
+    /// `size` is what a rate is a share of.
+    pub(super) fn calls(self, size: f64) -> Result<usize, BuildError> {
         match self {
             Self::Calls(calls) => {
                 BuildError::require(calls > 0, "solver_calls", "a budget of at least 1").map(|()| calls)
             }
             Self::SampleRate(rate) => {
                 BuildError::require(rate > 0.0 && rate <= 1.0, "sample_rate", "above 0 and at most 1")?;
-                let size = space.point_count().map_or(space.cell_count(), |count| count as f64);
                 Ok(((rate * size).round() as usize).max(1))
             }
         }

@@ -3,9 +3,9 @@
 use smallvec::SmallVec;
 use std::collections::HashMap;
 
-use super::{Job, bound::Plans, partition::Partition};
+use super::bound::Plans;
 use crate::{
-    LoadError, Miss, PlanId, PlanMap,
+    LoadError, Miss, PlanId, PlanMap, Sample, Space, WorldId,
     runtime::library::{
         draft::Draft,
         short_lists::{Group, ShortLists},
@@ -20,6 +20,8 @@ pub(super) struct ShortList {
     pub(super) groups: [Plans; 3],
     /// The answer for readings that `f32` rounds past an end, if the region's own does not hold there.
     pub(super) past_ends: Option<Option<PlanId>>,
+    /// Whether no plan was seen to work in it. It may still list its neighbours' plans.
+    pub(super) is_barren: bool,
 }
 
 impl ShortList {
@@ -30,14 +32,16 @@ impl ShortList {
 
     /// The answer or, without one, the plan most likely to be best.
     pub(super) fn leader(&self) -> Option<PlanId> {
-        self.plans().next()
+        self.plans().next().filter(|_| !self.is_barren)
     }
 }
 
 /// The map, and the pool's id of each plan that it uses.
 pub(super) fn assemble(
-    job: &Job<'_>,
-    partition: &Partition,
+    world: WorldId,
+    space: &Space,
+    samples: &[Sample],
+    splits: &[u8],
     mut short_lists: Vec<ShortList>,
 ) -> Result<(PlanMap, Vec<PlanId>), LoadError> {
     // Plans are numbered as the regions first use them, so that like plans lie together and compress well.
@@ -50,7 +54,7 @@ pub(super) fn assemble(
             PlanId::in_pool(kept.len() as u32 - 1)
         });
     };
-    for ShortList { answer, groups: [steady, runners_up, _], past_ends } in &mut short_lists {
+    for ShortList { answer, groups: [steady, runners_up, _], past_ends, .. } in &mut short_lists {
         answer.iter_mut().chain(steady).chain(runners_up).chain(past_ends.iter_mut().flatten()).for_each(&mut renumber);
     }
     for ShortList { groups, .. } in &mut short_lists {
@@ -74,15 +78,15 @@ pub(super) fn assemble(
             })
         })
         .collect();
-    let cells = job.samples.iter().flat_map(|sample| job.space.axes().iter().zip(&sample.point));
+    let cells = samples.iter().flat_map(|sample| space.axes().iter().zip(&sample.point));
     let draft = Draft {
-        space: job.space.clone(),
+        space: space.clone(),
         plan_count: kept.len() as u32,
-        splits: &partition.splits,
+        splits,
         short_lists: lists.bytes(),
         region_lists,
         solved_cells: cells.map(|(axis, &value)| axis.quantizer().cell(value)).collect(),
         audit: None,
     };
-    Ok((PlanMap::from_draft(job.world, draft)?, kept))
+    Ok((PlanMap::from_draft(world, draft)?, kept))
 }

@@ -55,7 +55,7 @@ pub(super) fn finish<D: Domain>(
         let room = job.settings.short_list - usize::from(verdict.answer.is_some());
         let others = verdict.runners_up.iter().copied().filter(|&plan| Some(plan) != verdict.answer).take(room);
         let runners_up = others.filter(|plan| !steady.contains(plan)).collect();
-        ShortList { answer: verdict.answer, groups: [steady, runners_up, Plans::new()], past_ends: None }
+        ShortList { answer: verdict.answer, groups: [steady, runners_up, Plans::new()], ..ShortList::default() }
     };
     let mut lists: Vec<ShortList> = partition.leaves.iter().zip(steady).map(list).collect();
     list_plans_seen_to_work(job, pool, &partition, &mut lists);
@@ -75,7 +75,7 @@ pub(super) fn finish<D: Domain>(
         |list: &ShortList| list.answer.iter().chain(&list.groups[Group::Steady as usize]).copied().collect();
     let proven =
         partition.leaves.iter().zip(&lists).map(|(leaf, list)| (leaf.cells.clone(), proven_in(list))).collect();
-    let (map, pool_ids) = assemble(job, &partition, lists)?;
+    let (map, pool_ids) = assemble(job.world, job.space, job.samples, &partition.splits, lists)?;
     let library = PlanLibrary::new(map, pool_ids.iter().map(|&id| plans.plan(id).clone()).collect())?;
     Ok(Compiled { library, pool_ids, proven, covered: covered / total, servable: servable / total })
 }

@@ -1,6 +1,6 @@
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{elevators, grid, knapsack, tsp};
+use super::{elevators, grid, knapsack, network, tsp};
 use crate::{ExportError, Footprint, ImageContents, LoadError, PlanId, PlanLibrary, PlanMap};
 
 /// Any blob, for whatever world, with its plans if it was built for one of the ready-made domains.
@@ -25,6 +25,7 @@ pub enum AnyLibrary {
     Knapsack(PlanLibrary<knapsack::Packing>),
     Elevators(PlanLibrary<elevators::Schedule>),
     Grid(PlanLibrary<grid::Path>),
+    Network(PlanLibrary<network::Routing>),
     /// A library whose plan type is unknown.
     Other(PlanMap),
 }
@@ -42,6 +43,8 @@ pub enum AnyPlan<'a> {
     Steps(&'a [elevators::Step]),
     /// A path's [corners](grid::Path::corners).
     Corners(&'a [grid::Cell]),
+    /// A routing's [paths](network::Routing::paths).
+    Paths(Vec<network::Path<'a>>),
 }
 
 impl AnyLibrary {
@@ -59,6 +62,7 @@ impl AnyLibrary {
             "planlib.knapsack/1" => load(bytes, &map).map(Self::Knapsack),
             "planlib.elevators/1" => load(bytes, &map).map(Self::Elevators),
             "planlib.grid/1" => load(bytes, &map).map(Self::Grid),
+            "planlib.network/1" => load(bytes, &map).map(Self::Network),
             _ => return Ok(Self::Other(map)),
         };
         match loaded {
@@ -91,6 +95,7 @@ impl AnyLibrary {
             Self::Knapsack(library) => library.map(),
             Self::Elevators(library) => library.map(),
             Self::Grid(library) => library.map(),
+            Self::Network(library) => library.map(),
             Self::Other(map) => map,
         }
     }
@@ -102,6 +107,7 @@ impl AnyLibrary {
             Self::Knapsack(library) => AnyPlan::Items(library.plan(id)?.items().collect()),
             Self::Elevators(library) => AnyPlan::Steps(library.plan(id)?.steps()),
             Self::Grid(library) => AnyPlan::Corners(library.plan(id)?.corners()),
+            Self::Network(library) => AnyPlan::Paths(library.plan(id)?.paths().collect()),
             Self::Other(_) => return None,
         })
     }
@@ -114,6 +120,7 @@ fn with_current_format<T>(blob: &[u8], read: impl Fn(&[u8]) -> Result<T, ExportE
             AnyLibrary::Knapsack(library) => library.to_bytes(),
             AnyLibrary::Elevators(library) => library.to_bytes(),
             AnyLibrary::Grid(library) => library.to_bytes(),
+            AnyLibrary::Network(library) => library.to_bytes(),
             AnyLibrary::Other(_) => return Err(ExportError::NeedsPlanType),
         }?),
         read => read,

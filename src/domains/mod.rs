@@ -19,6 +19,8 @@ pub mod grid;
 mod instances;
 #[cfg(feature = "domains")]
 pub mod knapsack;
+#[cfg(feature = "network")]
+pub mod network;
 #[cfg(feature = "domains")]
 mod sheet;
 #[cfg(feature = "domains")]
@@ -54,6 +56,14 @@ pub mod grid {
 pub mod knapsack {
     mod packing;
     pub use packing::Packing;
+}
+
+/// The plans of traffic engineering.
+#[cfg(not(feature = "network"))]
+pub mod network {
+    #[allow(dead_code, reason = "only a network makes and costs routings")]
+    mod routing;
+    pub use routing::{Path, Routing};
 }
 
 /// The plans of the travelling salesman.

@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use std::collections::HashSet;
 
 use super::{
-    BuildError,
+    BuildError, MAX_LISTED_POINTS,
     random::{point_key, uniform_point},
 };
 use crate::{Point, Space};
@@ -66,6 +66,16 @@ impl<'a> Focus<'a> {
 
     pub(crate) fn admits(&self, point: &[f64]) -> bool {
         self.rule.is_none_or(|rule| rule(point))
+    }
+
+    /// The points of a finite space that can happen, if they are few enough to list or a walk has found them.
+    pub(crate) fn every_point<'s>(&'s self, space: &'s Space) -> Option<Box<dyn Iterator<Item = Point> + 's>> {
+        let was_walked = self.unseen_weight == UNSEEN_WEIGHT_AFTER_WALK && self.points.len() < RULE_SAMPLE;
+        match space.point_count()? {
+            ..=MAX_LISTED_POINTS => Some(Box::new(space.points().filter(|point| self.admits(point)))),
+            _ if was_walked => Some(Box::new(self.points.iter().cloned())),
+            _ => None,
+        }
     }
 
     pub(crate) fn draw(&self, space: &Space, rng: &mut ChaCha8Rng) -> Point {

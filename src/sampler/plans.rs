@@ -14,7 +14,7 @@ pub(crate) const ROUNDING: f64 = 1e-12;
 
 /// Repair may make a new plan for every point. It stops, and the report says so, once the pool's plans could fill a blob
 /// alone. A library that they do not all fit in takes fewer regions.
-const MAX_BYTES_BY_REPAIR: usize = MAX_DECODED_BYTES / 2;
+pub(crate) const MAX_BYTES_BY_REPAIR: usize = MAX_DECODED_BYTES / 2;
 
 /// The most calls of `cost` that one repair leads to.
 pub(crate) const CALLS_PER_REPAIR: u64 = 4;

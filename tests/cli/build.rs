@@ -4,6 +4,7 @@ use planlib::{
         elevators::{Building, Elevators},
         grid::{Grid, Map},
         knapsack::{ItemRange, Knapsack, Stock},
+        network::Network,
         tsp::{Area, Route, Town, Tsp},
     },
 };
@@ -211,4 +212,27 @@ fn ctrl_c_keeps_the_old_library_and_saves_the_best_so_far_beside_it() {
     crate::shell::assert_one_error(&child.wait_with_output().unwrap(), 130, &["interrupted", "out.partial"]);
     assert_eq!(shell.read("out"), b"the old library");
     assert!(PlanMap::from_bytes(&shell.read("out.partial")).is_ok());
+}
+
+#[test]
+fn routings() {
+    let links = ["AB ( A B )", "BC ( B C )", "CA ( C A )"].map(|link| format!("{link} 10 0 1 0 ( )\n")).concat();
+    let (text, rows) =
+        (format!("NODES (\nA\nB\nC\n)\nLINKS (\n{links})\nDEMANDS (\n)\n"), "0 8 0 0 0 1 0 0 0\n0 6 1 2 0 0 0 0 0\n");
+    let shell = Shell::new();
+    shell.write("net.txt", &text);
+    shell.write("week.rows", rows);
+    let network = Network::parse_sndlib(&text).unwrap();
+    let history = network.history(&network.parse_matrices(rows).unwrap()).unwrap();
+    let builder = Builder::new(&network, |traffic| network.solve(traffic)).instances(&history);
+    // With AB down, each demand has one path left.
+    assert_same(&shell, "network net.txt --history week.rows", builder, &[1.0, 1.0, 0.0, 0.0, 1.0, 0.0, 0.0], |_| {
+        let paths = [(0, 1, &[2, 1][..]), (0, 2, &[2]), (1, 0, &[1, 2]), (1, 2, &[1]), (2, 0, &[2]), (2, 1, &[1])];
+        json!({ "paths": paths.map(|(source, target, links)| json!({ "source": source, "target": target, "share": 1.0, "links": links })) })
+    });
+    shell.text("inspect out.plans");
+    shell.text("plot out.plans");
+    shell.text("build network net.txt --history week.rows week.rows --failures 2 --audit 2 -o out.plans");
+    shell.refuses("build network net.txt -o out.plans", 1, &["--history"]);
+    shell.refuses("build network net.txt --history town.tsp -o out.plans", 1, &["town.tsp, line 1", "9 numbers"]);
 }

@@ -8,6 +8,7 @@ mod bad_input;
 mod budget;
 mod feasibility;
 mod frugality;
+mod instances;
 mod loading;
 mod lookup;
 mod misses;

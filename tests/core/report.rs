@@ -2,7 +2,7 @@
 
 use planlib::{Axis, CompileEnd, SamplingEnd, approx::Sss};
 
-use crate::support::{assert_mentions, random, toys};
+use crate::support::{assert_mentions, random, toy::Toy, toys};
 
 #[test]
 fn figures_match_the_library_and_are_printed() {
@@ -30,4 +30,22 @@ fn coverage_is_the_share_of_random_queries_that_get_an_answer() {
         let share = answered.count() as f64 / 10_000.0;
         assert!((share - built.report.coverage).abs() < 0.02, "seed {seed}: {share}\n{}", built.report);
     }
+}
+
+#[test]
+fn the_report_says_how_many_calls_would_finish_a_small_job() {
+    // Two of 20 links are down, and a table of routes serves just the pair that it was made for.
+    let pairs = (0..20).flat_map(|first| (0..first).map(move |second| [first, second]));
+    let axes = ["first", "second"].map(|name| Axis::int(name, 0..=19));
+    let domain = Toy::new(axes, pairs, |pair: &[u8; 2], at| (pair.map(f64::from) == at).then_some(1.0));
+    let build = |calls| domain.builder().only_where(|at| at[1] < at[0]).solver_calls(calls).build().unwrap();
+    let report = build(40).report;
+    assert_eq!(report.calls_to_finish, Some(190));
+    assert_mentions(report, &["hardly a point but its own", "solver_calls(190)"]);
+
+    let finished = build(190);
+    assert_eq!(finished.report.calls_to_finish, None);
+    assert!(domain.plans.iter().all(|pair| finished.library.lookup(pair) == Ok(pair)));
+    let shared = toys::parcels(Axis::int("cm", 1..=80));
+    assert_eq!(shared.builder().solver_calls(2).build().unwrap().report.calls_to_finish, None);
 }

@@ -7,6 +7,8 @@ mod aslib;
 mod elevators;
 mod movingai;
 mod pisinger;
+#[cfg(feature = "network")]
+mod traffic;
 mod tsplib;
 
 use std::path::PathBuf;

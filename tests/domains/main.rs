@@ -6,5 +6,7 @@ mod elevators;
 mod grid;
 mod instances;
 mod knapsack;
+#[cfg(feature = "network")]
+mod network;
 mod tsp;
 mod tsplib;

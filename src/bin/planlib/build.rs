@@ -112,6 +112,10 @@ impl Settings {
         Ok(writeln!(stdout(), "{text}")?)
     }
 
+    pub fn audits(&self) -> bool {
+        self.audit.is_some_and(|calls| calls > 0)
+    }
+
     /// A flag that is left out leaves the builder's own default.
     fn apply<'a, D: Domain>(&self, mut builder: Builder<'a, D>, space: &Space) -> Result<Builder<'a, D>> {
         macro_rules! pass_on {
@@ -188,6 +192,7 @@ fn to_json(report: &Report, output: &Path) -> Value {
         "domain_calls": report.domain_calls,
         "repair_calls": report.repair_calls,
         "recent_calls": { "calls": report.recent_calls.calls, "improved": report.recent_calls.improved },
+        "calls_to_finish": report.calls_to_finish,
         "warm_plans": report.warm_plans,
         "plans_found": report.plans_found,
         "plans": report.plans,

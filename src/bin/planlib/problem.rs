@@ -1,6 +1,6 @@
 //! From a file and its flags to one of the ready-made domains.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, Subcommand};
 use planlib::{
     Builder,
@@ -8,6 +8,7 @@ use planlib::{
         elevators::{Building, Elevators, Floor},
         grid::{Cell, Grid, Map, Scenario},
         knapsack::{ItemRange, Knapsack, MAX_NEW_ITEMS, Stock},
+        network::Network,
         tsp::{Area, Route, Town, Tsp},
     },
 };
@@ -25,6 +26,8 @@ pub enum Problem {
     Elevators(ElevatorsFlags),
     /// Paths across a map on which a round obstacle appears
     Grid(GridFlags),
+    /// Routings for a network whose traffic shifts and whose links fail
+    Network(NetworkFlags),
 }
 
 impl Problem {
@@ -34,6 +37,7 @@ impl Problem {
             Self::Knapsack(flags) => flags.build(json),
             Self::Elevators(flags) => flags.build(json),
             Self::Grid(flags) => flags.build(json),
+            Self::Network(flags) => flags.build(json),
         }
     }
 }
@@ -176,6 +180,46 @@ impl GridFlags {
         let grid = self.radius.into_iter().try_fold(grid.with_margin(self.margin)?, Grid::with_radius)?;
         let inputs: Vec<_> = self.scenario.into_iter().chain([self.file]).collect();
         self.settings.build(&grid, Builder::new(&grid, |obstacle| grid.solve(obstacle)), &inputs, json)
+    }
+}
+
+#[derive(Args)]
+#[command(
+    mut_arg("solver_calls", |flag| flag.help("The most calls to the solver [default: 10 a link, and 1 a pair if those are few]")),
+    mut_arg("min_coverage", |flag| flag.help("Fail unless the library answers this share of the history")),
+    mut_arg("approximator", |flag| flag.hide(true).conflicts_with("file")),
+    mut_arg("recorded", |flag| flag.hide(true).conflicts_with("file"))
+)]
+pub struct NetworkFlags {
+    /// A network in SNDlib's native format
+    file: PathBuf,
+    /// Traffic, oldest first: files with a matrix on each row, or SNDlib files [default: the network's own demands]
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    history: Vec<PathBuf>,
+    /// How many links may be down at once, up to 2
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    failures: usize,
+    /// The share of the history, the latest, that is kept for the audit
+    #[arg(long, value_name = "SHARE", default_value_t = 0.1, requires = "audit")]
+    audit_latest: f64,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl NetworkFlags {
+    fn build(self, json: bool) -> Result<()> {
+        let network = Network::read_sndlib(&self.file)?.with_failures(self.failures)?;
+        let inputs = [vec![self.file], self.history].concat();
+        let files = inputs.iter().skip(usize::from(inputs.len() > 1));
+        let matrices = files.map(|file| network.read_matrices(file)).collect::<Result<Vec<_>, _>>()?.concat();
+        ensure!(
+            matrices.iter().any(|matrix| !matrix.is_empty()),
+            "there is no traffic to build from; give it with --history"
+        );
+        let history = network.history(&matrices)?;
+        let builder = Builder::new(&network, |traffic| network.solve(traffic)).instances(&history);
+        let builder = if self.settings.audits() { builder.audit_latest(self.audit_latest) } else { builder };
+        self.settings.build(&network, builder.solver_calls(network.solver_calls()), &inputs, json)
     }
 }
 

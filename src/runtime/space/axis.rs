@@ -24,8 +24,32 @@ use crate::runtime::{
 pub struct Axis {
     name: String,
     kind: AxisKind,
-    margin: f64,
+    #[serde(rename = "margin")]
+    reach: Reach,
 }
+
+/// How far past a region an axis needs proofs. It is stored as the margin, whose sign is set on an open axis.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "f64", into = "f64")]
+struct Reach {
+    margin: f64,
+    is_open: bool,
+}
+
+impl From<f64> for Reach {
+    fn from(stored: f64) -> Self {
+        Self { margin: stored.abs(), is_open: stored.is_sign_negative() }
+    }
+}
+
+impl From<Reach> for f64 {
+    fn from(Reach { margin, is_open }: Reach) -> Self {
+        if is_open { -margin.abs() } else { margin + 0.0 }
+    }
+}
+
+/// The cells of an open axis over its recorded values. They are many, since one burst may stretch the range.
+const OPEN_CELLS: u32 = MAX_CELLS;
 
 /// The values of an [`Axis`], as given to its constructor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +90,24 @@ impl Axis {
         Self::new(name, AxisKind::Real { min, max, cells })
     }
 
+    /// Any finite number, for a build from recorded instances. That build makes it a real axis over the recorded
+    /// values, whose end regions go on for ever: their answers were shown to hold so far.
+    pub fn open(name: impl Into<String>) -> Self {
+        Self { reach: Reach { margin: 0.0, is_open: true }, ..Self::real(name, 0.0..=0.0, 1) }
+    }
+
+    /// An open axis with its cells between these finite values. Any other stays as it is.
+    pub(crate) fn fitted(&self, min: f64, max: f64) -> Self {
+        let mut counts = (0..=OPEN_CELLS.ilog2()).map(|halvings| OPEN_CELLS >> halvings);
+        let [min, max] = [min, max].map(|end| end.clamp(f32::MIN.into(), f32::MAX.into()));
+        let kind = match counts.find(|&cells| validate_real(min, max, cells).is_ok()) {
+            _ if !self.is_open() => self.kind.clone(),
+            Some(cells) => AxisKind::Real { min, max, cells },
+            None => AxisKind::Real { min, max: min, cells: 1 },
+        };
+        Self { kind, ..self.clone() }
+    }
+
     /// Real numbers on a circle, such as a heading; `turn` is one full turn.
     ///
     /// A lookup moves a finite value outside `turn` into it by whole turns, so -10° is answered as 350°.
@@ -80,7 +122,7 @@ impl Axis {
     }
 
     fn new(name: impl Into<String>, kind: AxisKind) -> Self {
-        Self { name: name.into(), kind, margin: 0.0 }
+        Self { name: name.into(), kind, reach: Reach::default() }
     }
 
     /// Allows for sensor error on a real or periodic axis: an answer is feasible at every true value within
@@ -88,7 +130,7 @@ impl Axis {
     /// margin, past the ends of a real axis too.
     #[must_use]
     pub fn with_margin(self, margin: f64) -> Self {
-        Self { margin, ..self }
+        Self { reach: Reach { margin, ..self.reach }, ..self }
     }
 
     /// The name that a load checks.
@@ -106,6 +148,11 @@ impl Axis {
         matches!(self.kind, AxisKind::Periodic { .. })
     }
 
+    /// Whether it was made by [`open`](Self::open), and so takes values beyond its [`range`](Self::range).
+    pub fn is_open(&self) -> bool {
+        self.reach.is_open
+    }
+
     /// Whether it was made by [`choice`](Self::choice).
     pub fn is_choice(&self) -> bool {
         matches!(self.kind, AxisKind::Choice { .. })
@@ -113,7 +160,7 @@ impl Axis {
 
     /// The sensor error allowed for, in the axis's own units.
     pub fn margin(&self) -> f64 {
-        self.margin
+        self.reach.margin
     }
 
     /// The first and last values.
@@ -192,6 +239,9 @@ impl Axis {
     pub(crate) fn quantizer(&self) -> Quantizer {
         match self.value_count() {
             Some(_) => Quantizer::whole(self.range(), self.cells(), self.values_per_cell()),
+            None if self.is_open() => {
+                Quantizer { least: f64::MIN, greatest: f64::MAX, ..Quantizer::real(self.range(), self.cells(), false) }
+            }
             None => Quantizer::real(self.range(), self.cells(), self.is_periodic()),
         }
     }
@@ -205,15 +255,19 @@ impl Axis {
                     None => format!("has {} labels, not {}", labels.len(), wanted.len()),
                 }
             }
-            (kind, wanted) if kind != wanted => format!("is {kind:?}, not {wanted:?}"),
-            _ if self.margin != expected.margin => format!("has a margin of {}, not {}", self.margin, expected.margin),
+            _ if self.is_open() != expected.is_open() => if self.is_open() { "is open" } else { "is not open" }.into(),
+            (kind, wanted) if kind != wanted && !self.is_open() => format!("is {kind:?}, not {wanted:?}"),
+            _ if self.reach != expected.reach => {
+                format!("has a margin of {}, not {}", self.margin(), expected.margin())
+            }
             _ => return None,
         })
     }
 
     pub(super) fn validate(&self) -> Result<(), AxisFault> {
-        let takes_margin = self.value_count().is_none();
-        if !(self.margin == 0.0 || takes_margin && self.margin > 0.0 && self.margin.is_finite()) {
+        let (Reach { margin, is_open }, takes_margin) = (self.reach, self.value_count().is_none());
+        let may_be_open = matches!(self.kind, AxisKind::Real { .. });
+        if !(margin == 0.0 || takes_margin && margin > 0.0 && margin.is_finite()) || is_open && !may_be_open {
             return Err(AxisFault::BadMargin);
         }
         match self.kind {

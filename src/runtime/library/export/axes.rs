@@ -25,7 +25,8 @@ pub(super) fn workable_shift(axis: &Axis, wanted: u8) -> u8 {
         let scale = steps_per_unit(axis, shift);
         scale * reach <= MOST_STEPS_FROM_ZERO && (1.0 / MOST_STEPS_PER_UNIT..=MOST_STEPS_PER_UNIT).contains(&scale)
     };
-    (wanted..16).find(works).unwrap_or(16)
+    // A reading on an open axis may lie any number of steps away.
+    (wanted..16).find(works).filter(|_| !axis.is_open()).unwrap_or(16)
 }
 
 fn steps_per_unit(axis: &Axis, shift: u8) -> f64 {
