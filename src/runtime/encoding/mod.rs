@@ -1,4 +1,7 @@
 //! Values to bytes and back, and their hashes. No other module names bincode.
+//!
+//! `codec` writes values and `decoder` reads them within limits. `walk` folds a value into a `digest`, and `arrays`
+//! finds the plans that C can take as numbers.
 
 #[cfg(feature = "alloc")]
 mod arrays;

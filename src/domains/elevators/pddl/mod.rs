@@ -1,4 +1,7 @@
 //! Problems and plans as PDDL text.
+//!
+//! `expression` parses the lists, from which `read` takes a problem and `plan` a planner's actions. `write` gives a
+//! planner its problem.
 
 mod expression;
 mod plan;

@@ -1,4 +1,7 @@
 //! The solver, the repair and the online baselines. Every order of stops here starts at stop 0.
+//!
+//! A few stops are solved by `exact`. More get an `insertion` into the old tour, and then a local `search` on a `ring`
+//! of stops, among the near neighbours that `graph` lists. `roads` gives the distances.
 
 mod exact;
 mod graph;
