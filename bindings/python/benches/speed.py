@@ -33,9 +33,9 @@ def callbacks(name: str, as_plan: Callable[[tuple], object], cost: Callable[...,
     for _ in range(3):
         started = time.perf_counter()
         report = planlib.build(as_plan, cost, axes, world="bench", holds_over=lambda *_: True, progress=False).report
-        runs.append(np.array([report.domain_seconds, time.perf_counter() - started]) / report.domain_calls - own)
-    overhead, whole = 1e6 * np.min(runs, 0)
-    print(f"cost on {name}: {overhead:.2f} us a call of overhead; {whole:.2f} us with all the build's own work")
+        runs.append(np.array([report.domain_seconds, time.perf_counter() - started]) / report.domain_calls)
+    call, whole = 1e6 * np.min(runs, 0)
+    print(f"cost on {name}: {call:.2f} us a call, {1e6 * own:.2f} of it its own; the whole build, {whole:.1f} a call")
 
 
 def lookups(example: ModuleType) -> None:

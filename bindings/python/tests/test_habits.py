@@ -18,6 +18,13 @@ def recording(solved):
     return lambda point: solved.append(point) or gates.solve(point)
 
 
+def call_at(name, share):
+    """The number of the call of a callback that comes at this share of them all."""
+    calls = count()
+    gates.build(**{name: lambda *arguments: (next(calls), getattr(gates, name)(*arguments))[1]})
+    return int(share * next(calls))
+
+
 def assert_resumes(journal, solved, library):
     """The next build repeats no call, and gives the library of an unbroken one."""
     resumed = gates.build(recording(solved), journal=journal)
@@ -25,9 +32,9 @@ def assert_resumes(journal, solved, library):
     assert resumed.to_bytes() == library.to_bytes()
 
 
-@pytest.mark.parametrize(("name", "call"), [("solve", 9), ("cost", 0), ("cost", 900), ("holds_over", 40)])
-def test_an_exception_keeps_its_traceback_and_loses_nothing(name, call, library, capfd):
-    solved, calls = [], count()
+@pytest.mark.parametrize(("name", "share"), [("solve", 0.4), ("cost", 0), ("cost", 0.9), ("holds_over", 0.5)])
+def test_an_exception_keeps_its_traceback_and_loses_nothing(name, share, library, capfd):
+    solved, calls, call = [], count(), call_at(name, share)
     callbacks = {"solve": recording(solved), "cost": gates.cost, "holds_over": gates.holds_over}
 
     def faulty(*arguments):
@@ -41,9 +48,9 @@ def test_an_exception_keeps_its_traceback_and_loses_nothing(name, call, library,
     assert_resumes(raised.value.journal, solved, library)
 
 
-@pytest.mark.parametrize(("name", "call"), [("solve", 9), ("cost", 900)])
-def test_ctrl_c_stops_once_the_running_callback_returns(name, call, library):
-    solved, calls, handled = [], count(), threading.Event()
+@pytest.mark.parametrize(("name", "share"), [("solve", 0.4), ("cost", 0.9)])
+def test_ctrl_c_stops_once_the_running_callback_returns(name, share, library):
+    solved, calls, call, handled = [], count(), call_at(name, share), threading.Event()
     callbacks = {"solve": recording(solved), "cost": gates.cost}
 
     def interrupted(*arguments):
