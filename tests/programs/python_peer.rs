@@ -74,12 +74,13 @@ fn answer<P: Debug + Serialize + DeserializeOwned>(blob: &[u8], readings: &[f64]
 }
 
 fn time(map: &PlanMap, readings: &[f64]) {
-    let mut ids = Vec::new();
-    let times = (0..15).map(|_| {
-        ids.clear();
-        let started = Instant::now();
-        map.lookup_rows(readings, |answer| ids.push(answer.map_or(-1, |id| id.index() as i32)));
-        black_box(&ids);
+    let mut ids = vec![0; readings.len() / map.space().axes().len()];
+    let times = (0..50).map(|_| {
+        let (started, mut row, ids) = (Instant::now(), 0, black_box(&mut ids[..]));
+        map.lookup_rows(readings, move |answer| {
+            ids[row] = answer.map_or(-1, |id| id.index() as i32);
+            row += 1;
+        });
         started.elapsed()
     });
     println!("{}", times.min().unwrap_or_default().as_secs_f64());

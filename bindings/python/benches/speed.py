@@ -22,7 +22,7 @@ PEER = ["cargo", "run", "--quiet", "--release", "--package", "planlib", "--examp
 
 
 def least_seconds(work: Callable[[], object]) -> float:
-    return min(timeit.repeat(work, number=1, repeat=15))
+    return min(timeit.repeat(work, number=1, repeat=50))
 
 
 def callbacks(name: str, as_plan: Callable[[tuple], object], cost: Callable[..., float]) -> None:

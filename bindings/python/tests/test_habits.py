@@ -69,7 +69,7 @@ def test_ctrl_c_stops_once_the_running_callback_returns(name, share, library):
         gates.build(**callbacks | {name: interrupted})
     signal.signal(signal.SIGINT, usual)
     assert next(calls) == call + 1
-    assert "planlib" not in [thread.name for thread in threading.enumerate()]
+    assert threading.active_count() == 1
     assert_resumes(raised.value.journal, solved, library)
 
 
