@@ -183,7 +183,7 @@ META (
   origin = a test :-)
 )
 NODES (
-  A ( 6.04 50.76 )
+  A ( 6.04 50.76 )	BORDERNODE
   B
   C(1 2)  # tight
 )

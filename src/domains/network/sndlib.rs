@@ -29,8 +29,9 @@ pub(super) fn network(text: &str) -> Result<Network, ParseError> {
         };
         line.unwrap_or(&last_line(text)).error(error.to_string())
     };
+    // Some files put tags after the coordinates.
     let node = |&line| match words(line)[..] {
-        [name] | [name, "(", ")"] | [name, "(", _, _, ")"] => Ok(name),
+        [name] | [name, "(", ")", ..] | [name, "(", _, _, ")", ..] => Ok(name),
         _ => Err(Line::unexpected(&line, "a node: NAME ( LONGITUDE LATITUDE )")),
     };
     let nodes: Vec<&str> = node_lines.iter().map(node).collect::<Result<_, _>>()?;
