@@ -1,10 +1,10 @@
 //! Routing libraries beside the usual ways of routing, built from earlier traffic and tested on later.
 //!
 //! ```sh
-//! PLANLIB_DATA=FOLDER cargo bench --bench router -- [abilene] [pod] [germany50] [ta2] [pairs]
+//! PLANLIB_DATA=FOLDER cargo bench --features network --bench router -- [abilene] [pod] [germany50] [ta2]
 //! ```
 //!
-//! Abilene is tested on every seventh matrix, or on all with `PLANLIB_BENCH_STRIDE=1`.
+//! Abilene is tested on every seventh matrix, or on all with `PLANLIB_BENCH_STRIDE=1`. The last two take minutes.
 
 #[path = "../examples/router/replay.rs"]
 mod replay;
@@ -14,8 +14,8 @@ mod report;
 mod synthetic;
 
 use planlib::{
-    Builder, Report,
-    domains::network::{Matrix, Network},
+    Builder, PlanLibrary, Report,
+    domains::network::{Matrix, Network, Routing},
 };
 use std::{env, path::PathBuf, time::Duration};
 
@@ -28,9 +28,8 @@ fn main() -> Outcome {
     report::run_parts(&[
         ("abilene", abilene),
         ("pod", pod),
-        ("germany50", || backbone("germany50", 1)),
-        ("ta2", || backbone("ta2", 1)),
-        ("pairs", || backbone("germany50", 2)),
+        ("germany50", || backbone("germany50")),
+        ("ta2", || backbone("ta2")),
     ])
 }
 
@@ -55,6 +54,16 @@ fn each_with_each(steps: impl Iterator<Item = usize>, failures: &[Vec<usize>]) -
     steps.flat_map(|step| failures.iter().map(move |down| (step, down.clone()))).collect()
 }
 
+fn build(title: &str, network: &Network, matrices: &[Matrix], calls: usize) -> Outcome<PlanLibrary<Routing>> {
+    let history = network.history(matrices)?;
+    let built =
+        Builder::new(network, |traffic| network.solve(traffic)).instances(&history).solver_calls(calls).build()?;
+    let Report { solver_calls, plans, regions, bytes, time, .. } = built.report;
+    println!("\n## {title}\n");
+    println!("{solver_calls} solver calls, {plans} plans, {regions} regions, {bytes} bytes, built in {time:.1?}.");
+    Ok(built.library)
+}
+
 fn compare(
     title: &str,
     network: &Network,
@@ -62,14 +71,7 @@ fn compare(
     calls: usize,
     changes: &[Change],
 ) -> Outcome<Scores> {
-    let history = network.history(matrices[0])?;
-    let built =
-        Builder::new(network, |traffic| network.solve(traffic)).instances(&history).solver_calls(calls).build()?;
-    let Report { solver_calls, plans, regions, bytes, time, .. } = built.report;
-    let scores = replay::replay(network, &built.library, matrices, changes)?;
-    println!(
-        "\n## {title}\n\n{solver_calls} solver calls, {plans} plans, {regions} regions, {bytes} bytes, built in {time:.1?}."
-    );
+    let scores = replay::replay(network, &build(title, network, matrices[0], calls)?, matrices, changes)?;
     println!("{} instances.\n\n{scores}", changes.len());
     Ok(scores)
 }
@@ -115,18 +117,20 @@ fn pod() -> Outcome {
 }
 
 /// These files have one matrix each, so the traffic is made up around it. Each later matrix meets other failures.
-fn backbone(name: &str, failures: usize) -> Outcome {
+fn backbone(name: &str) -> Outcome {
     let path = file(&format!("{name}.txt"))?;
-    let network = Network::read_sndlib(&path)?.with_failures(failures)?;
+    let network = Network::read_sndlib(&path)?.with_failures(2)?;
     let usual = network.read_matrices(&path)?.remove(0);
     let matrices = synthetic::traffic(&network, |from, to| usual.demand(from, to) + usual.demand(to, from), 400)?;
     let (singles, links) = (single_failures(&network), network.links().len());
-    let mut downs = singles.clone();
-    if failures == 2 {
-        downs.iter_mut().for_each(|down| down.push((7 * down[0] + 3) % links));
-        downs.retain(|down| network.survives(down));
+    let pairs = singles.iter().map(|down| vec![down[0], (7 * down[0] + 3) % links]);
+    let pairs = pairs.filter(|down| down[0] != down[1] && network.survives(down)).collect();
+    let title = format!("{name} with made-up traffic");
+    let library = build(&title, &network, &matrices[..200], CALLS_PER_FAILURE * singles.len())?;
+    for downs in [singles, pairs] {
+        let changes: Vec<Change> = (1..200).step_by(200 / downs.len()).zip(downs).collect();
+        let scores = replay::replay(&network, &library, matrices.split_at(200).into(), &changes)?;
+        println!("\n{} instances with {} down.\n\n{scores}", changes.len(), changes[0].1.len());
     }
-    let changes: Vec<Change> = (1..200).step_by(200 / downs.len()).zip(downs).collect();
-    let title = format!("{name} with made-up traffic, {failures} down");
-    compare(&title, &network, matrices.split_at(200).into(), CALLS_PER_FAILURE * singles.len(), &changes).map(drop)
+    Ok(())
 }

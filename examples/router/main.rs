@@ -2,7 +2,7 @@
 //! come back. At each change it looks a routing up, and it ends with the load and the latency beside other methods.
 //!
 //! ```sh
-//! cargo run --release --example router [SNDLIB_NETWORK EARLIER_ROWS LATER_ROWS]
+//! cargo run --release --features network --example router [SNDLIB_NETWORK EARLIER_ROWS LATER_ROWS]
 //! ```
 
 mod replay;

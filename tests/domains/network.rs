@@ -166,6 +166,29 @@ fn any_two_of_hundreds_of_links_may_fail_whatever_the_library_has_room_for() {
 }
 
 #[test]
+fn pairs_of_failures_share_repairs_if_there_is_no_room_for_one_each() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(5);
+    let links = (0..99).map(|link| ([link % 9, (link + 1 + link / 9 % 8) % 9], rng.random_range(5.0..20.0)));
+    let network = network(9, links).with_failures(2).unwrap();
+    let matrices = random_matrices(&network, 2, rng);
+    let history = network.history(&matrices).unwrap();
+    let builder = Builder::new(&network, |traffic| network.solve(traffic)).instances(&history);
+    // There are 4,851 pairs.
+    let library = builder.solver_calls(3).max_regions(2500).build().unwrap().library;
+    let mut closer_repairs = 0;
+    for down in (0..99).flat_map(|second| (0..second).map(move |first| [first, second])) {
+        let traffic = network.traffic(&matrices[0], &down).unwrap();
+        let load = walked_load(&network, library.lookup(&traffic).unwrap(), &matrices[0], &down);
+        if down[0] == 0 {
+            let routed = walked_load(&network, &network.route(&library, &traffic).unwrap(), &matrices[0], &down);
+            assert!(routed <= load * (1.0 + 1e-12));
+            closer_repairs += usize::from(routed < 0.99 * load);
+        }
+    }
+    assert!(closer_repairs > 0);
+}
+
+#[test]
 fn a_repair_rescales_the_live_paths_and_a_routing_suits_only_its_own_network() {
     let three = network(2, [1.0, 2.0, 5.0].map(|capacity| ([0, 1], capacity)));
     let matrix = three.matrix(&[0.0, 8.0, 0.0, 0.0]).unwrap();
@@ -207,13 +230,17 @@ ADMISSIBLE_PATHS (
 fn files_are_read_as_people_save_them() {
     let rows = "0 0 2.5 0 0 0 0 4 0\n";
     let saved = |text: &str| format!("\u{feff}{}\r\n", text.replace('\n', " \r\n"));
-    for text in [TRIANGLE.into(), saved(TRIANGLE)] {
+    for text in [TRIANGLE.into(), saved(TRIANGLE), TRIANGLE.replace("NODES", "Nodes")] {
         let network = Network::parse_sndlib(&text).unwrap();
         let links: Vec<_> = network.links().iter().map(|link| (link.ends, link.capacity, link.weight)).collect();
         assert_eq!(links, [([0, 1], 10.0, 3.0), ([1, 2], 40.0, 0.0), ([2, 0], 5.0, 1.0)]);
         let expected = Ok(vec![network.matrix(&[0.0, 0.0, 2.5, 0.0, 0.0, 0.0, 0.0, 4.0, 0.0]).unwrap()]);
         let with_header = format!("0,1,2,3,4,5,6,7,8\n{}", rows.replace(' ', ","));
-        for text in [&text, rows, &saved(rows), &with_header, "# a comment\n9;0;2,5;0;9;0;0;4;9"] {
+        let with_index = format!(",{}", with_header.replacen('\n', "\n7,", 1));
+        let with_time = "time,aa,ab,ac,ba,bb,bc,ca,cb,cc\n2004-03-01 00:05,0,0,2.5,0,0,0,0,4,0";
+        for text in
+            [&text, rows, &saved(rows), &with_header, &with_index, with_time, "# a comment\n9;0;2,5;0;9;0;0;4;9"]
+        {
             assert_eq!(network.parse_matrices(text), expected, "{text}");
         }
     }
@@ -242,11 +269,14 @@ fn a_bad_file_gets_the_line_and_the_cause() {
     }
     for (row, cause) in [
         ("1 2 3", "9 numbers, not 3"),
+        ("1 0 0 0 0 0 0 0 0 0", "9 numbers, not 10"),
         ("0 x 0 0 0 0 0 0 0", "found \"x\""),
         ("0 0 0 -1 0 0 0 0 0", "from \"B\" to \"A\""),
     ] {
         let error = network.parse_matrices(&format!("0 1 1 1 0 1 1 1 0\n\n{row}")).unwrap_err();
         assert!(error.line == 3 && error.message.contains(cause), "{error}");
     }
+    let short = network.parse_matrices(",a,b,c,d,e,f,g,h,i\n0,1,1,1,,1,1,1,1,1").unwrap_err();
+    assert!(short.line == 2 && short.message.contains("9 numbers, not 8"), "{short}");
     assert!(network.parse_matrices("\n").unwrap_err().message.contains("no matrix"));
 }

@@ -1,7 +1,7 @@
 //! Halves the space along the tree, and further wherever that lets a better plan be proven.
 //!
 //! Features say nothing of what they leave out, so only `holds_over` proves. Labels that have no plan, as when they
-//! were never recorded together, get one from `repair_over`.
+//! were never recorded together, get one from `repair_over`: each its own if there is room, or else one for a box.
 //! Boxes with more instances are halved first, and any first splits make a library.
 
 use std::{
@@ -18,7 +18,7 @@ use crate::{
         bound::Plans,
     },
     limits::MAX_REGIONS,
-    runtime::{library::splits::REGION, space::CellBox},
+    runtime::{encoding::encode, library::splits::REGION, space::CellBox},
     sampler::{
         MAX_BYTES_BY_REPAIR,
         interner::{Interner, Stored},
@@ -82,12 +82,20 @@ impl<'a, D: Domain> Regions<'a, D> {
             |class: &Vec<usize>| class.iter().copied().find(|&row| row < table.len() && !table.costs(row).is_empty());
         let classes = history.classes.iter().filter_map(served).collect();
         self.add(CellBox::whole(&history.space), 0, (0..table.len()).collect(), classes, None)?;
-        let mut queue = BinaryHeap::from([(0, Reverse(0))]);
-        while let Some((_, Reverse(number))) = queue.pop() {
+        let first_bytes = self.plans.first().and_then(|plan| encode(plan).ok()).map_or(0, |bytes| bytes.len());
+        let mut queue = BinaryHeap::from([(0, 0, Reverse(0))]);
+        while let Some((.., Reverse(number))) = queue.pop() {
             if self.pool.oracle().meter.is_late() {
                 return Ok(Some(CompileEnd::Stopped));
             }
             let Some(axis) = self.axis_to_halve(&self.parts[number]) else { continue };
+            if self.parts[number].classes.is_empty() && !self.has_room_to_halve(queue.len() + 1, first_bytes) {
+                let region = history.space.region(&self.parts[number].cells);
+                if let Some(plan) = self.plan_for_new_labels(self.parts[number].node, &region)? {
+                    self.parts[number].list = self.short_list(&self.parts[number], Some(plan), &region);
+                    continue;
+                }
+            }
             if self.splits() + 1 >= settings.max_regions.min(MAX_REGIONS) {
                 return Ok(Some(CompileEnd::RegionLimit));
             }
@@ -101,8 +109,10 @@ impl<'a, D: Domain> Regions<'a, D> {
                 let has_labels_inside = |row: &usize| !history.space.axes()[axis].is_choice() || is_inside(row);
                 let rows: Vec<usize> = rows.iter().copied().filter(is_inside).collect();
                 let classes = classes.iter().copied().filter(has_labels_inside).collect();
-                queue.push((rows.len(), Reverse(self.parts.len())));
+                let number = self.parts.len();
                 self.add(half, node, rows, classes, answer)?;
+                let part = &self.parts[number];
+                queue.extend(self.labels_to_part(part).map(|labels| (part.mass, labels, Reverse(number))));
             }
         }
         Ok(None)
@@ -123,8 +133,10 @@ impl<'a, D: Domain> Regions<'a, D> {
         let mut part = Part { cells, node, mass: rows.len(), rows, classes, list, is_ruled_out, split: None };
         if !is_ruled_out {
             let mut answer = self.candidates(&part).into_iter().find(|&plan| self.holds(plan, &region)).or(inherited);
-            if answer.is_none() && part.classes.is_empty() && self.wide_choices(&part).next().is_none() {
-                answer = self.plan_for_new_labels(&part, &region)?;
+            // If a limit left the table empty, there is nothing to part labels by.
+            let is_last = self.evidence.table.len() == 0 || self.wide_choices(&part).next().is_none();
+            if answer.is_none() && part.classes.is_empty() && is_last {
+                answer = self.plan_for_new_labels(node, &region)?;
             }
             answer
                 .filter(|plan| plan.index() < self.plans.len())
@@ -157,17 +169,38 @@ impl<'a, D: Domain> Regions<'a, D> {
         self.evidence.history.choice_axes().filter(|&axis| part.cells.width(axis) > 1)
     }
 
-    fn has_room_for_repairs(&self) -> bool {
-        let max_bytes = self.evidence.settings.max_bytes.unwrap_or(usize::MAX);
-        self.repaired.bytes < MAX_BYTES_BY_REPAIR.min(max_bytes.saturating_mul(COMPRESSION))
+    /// The choices of labels in a box, or `None` if it is settled. Boxes with recorded labels outrank all others.
+    fn labels_to_part(&self, part: &Part) -> Option<u64> {
+        let labels = self.wide_choices(part).map(|axis| part.cells.width(axis).into()).reduce(u64::saturating_mul);
+        if part.classes.is_empty() {
+            labels.filter(|_| !part.is_ruled_out && part.list.answer.is_none())
+        } else {
+            Some(u64::MAX)
+        }
     }
 
-    fn plan_for_new_labels(&mut self, part: &Part, region: &Region) -> Result<Option<PlanId>, BuildError> {
+    fn bytes_for_repairs(&self) -> usize {
+        MAX_BYTES_BY_REPAIR.min(self.evidence.settings.max_bytes.unwrap_or(usize::MAX).saturating_mul(COMPRESSION))
+    }
+
+    fn has_room_for_repairs(&self) -> bool {
+        self.repaired.bytes < self.bytes_for_repairs()
+    }
+
+    /// Whether both halves of so many boxes could each have a region and a repair. A quarter of the room is spared for
+    /// boxes that no one repair serves.
+    fn has_room_to_halve(&self, boxes: usize, first_bytes: usize) -> bool {
+        let plan_bytes = (first_bytes + self.repaired.bytes) / (1 + self.repaired.plans().len());
+        self.repaired.bytes.saturating_add(plan_bytes.saturating_mul(2 * boxes)) < self.bytes_for_repairs() / 4 * 3
+            && self.splits() + boxes < self.evidence.settings.max_regions.min(MAX_REGIONS) / 4 * 3
+    }
+
+    fn plan_for_new_labels(&mut self, node: usize, region: &Region) -> Result<Option<PlanId>, BuildError> {
         if let Some(plan) = self.pool.ids().take(FALLBACK_PLANS).find(|&plan| self.holds(plan, region)) {
             return Ok(Some(plan));
         }
         let is_due = self.evidence.settings.proves && self.has_room_for_repairs() && !self.pool.is_spent();
-        let nearest = self.tree.nodes[part.node].ranking.first().filter(|_| is_due);
+        let nearest = self.tree.nodes[node].ranking.first().filter(|_| is_due);
         let Some(repaired) = nearest.and_then(|&plan| self.domain.repair_over(self.plan(plan), region)) else {
             return Ok(None);
         };

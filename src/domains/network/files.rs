@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Matrix, Network, sndlib};
+use super::{Matrix, Network, NetworkError, sndlib};
 use crate::{
     domains::sheet::{Marks, Record, Splitter, rows},
     text::{Line, ParseError, ReadError, last_line, read_file},
@@ -35,6 +35,7 @@ impl Network {
     }
 
     /// A [`matrix`](Self::matrix) from each row of numbers, under any header; or one from the demands of an SNDlib file.
+    /// A row may start with a label that is no number, such as a time, or with an index whose heading is empty.
     ///
     /// # Errors
     /// With the line of the first fault. A text with no matrix is one.
@@ -43,26 +44,38 @@ impl Network {
             return Ok(vec![sndlib::matrix(text, self)?]);
         }
         let (nodes, mut splitter, mut marks) = (self.nodes().len(), Splitter::new(), Marks::default());
-        let mut matrices = Vec::new();
+        let size = nodes * nodes;
+        let (mut matrices, mut has_index) = (Vec::new(), false);
         for (index, line) in rows(text).enumerate() {
-            let Some(record) = Record::split(line, &mut splitter, |cells| cells == nodes * nodes) else {
+            let Some(record) = Record::split(line, &mut splitter, |cells| cells == size || cells == size + 1) else {
                 return Err(wrong_length(line, &mut splitter, nodes));
             };
-            let numbers: Vec<_> = (0..record.len()).map(|place| record.real(place, &mut marks, "a demand")).collect();
+            let (labels, is_number) = (record.len() - size, |place| record.is_number(place));
             // Unless it is given names, pandas numbers the columns.
-            let counts_up = || {
-                line.text.contains(',') && numbers.iter().zip(0..).all(|(number, place)| *number == Ok(place.into()))
-            };
-            if index > 0 || !(numbers.iter().all(Result::is_err) || counts_up()) {
-                let numbers: Vec<f64> = numbers.into_iter().collect::<Result<_, _>>()?;
-                matrices.push(self.matrix(&numbers).map_err(|error| line.error(error.to_string()))?);
+            let counts_up = || line.text.contains(',') && (0..size).all(|it| record.whole(labels + it, "") == Ok(it));
+            if index == 0 && (!(labels..record.len()).any(is_number) || counts_up()) {
+                has_index = starts_empty(line);
+                continue;
             }
+            // Only a heading tells an index from a number too many.
+            let has_index = has_index && !starts_empty(line);
+            if has_index != (labels == 1) && (has_index || is_number(0)) {
+                let found = record.len() - usize::from(has_index);
+                return Err(line.error(NetworkError::MatrixSize { nodes, found }.to_string()));
+            }
+            let numbers = (labels..record.len()).map(|place| record.real(place, &mut marks, "a demand"));
+            let numbers: Vec<f64> = numbers.collect::<Result<_, _>>()?;
+            matrices.push(self.matrix(&numbers).map_err(|error| line.error(error.to_string()))?);
         }
         if matrices.is_empty() { Err(last_line(text).error("the file has no matrix")) } else { Ok(matrices) }
     }
 }
 
+fn starts_empty(line: Line<'_>) -> bool {
+    line.text.trim_start_matches("\"\"").starts_with([',', ';'])
+}
+
 fn wrong_length(line: Line<'_>, splitter: &mut Splitter, nodes: usize) -> ParseError {
     let found = Record::split(line, splitter, |_| true).map_or(0, |record| record.len());
-    line.error(super::NetworkError::MatrixSize { nodes, found }.to_string())
+    line.error(NetworkError::MatrixSize { nodes, found }.to_string())
 }

@@ -22,6 +22,7 @@ mod descent;
 mod error;
 mod files;
 mod graph;
+mod loads;
 mod problem;
 mod program;
 mod routing;

@@ -142,9 +142,12 @@ impl Network {
         CALLS_PER_LINK * self.links.len() + self.recorded_pairs().len()
     }
 
+    fn records_pairs(&self) -> bool {
+        self.failures == 2 && self.links.len() * (self.links.len() - 1) / 2 <= MAX_RECORDED_PAIRS
+    }
+
     fn recorded_pairs(&self) -> Vec<Vec<usize>> {
-        let links = self.links.len();
-        let links = if self.failures == 2 && links * (links - 1) / 2 <= MAX_RECORDED_PAIRS { links } else { 0 };
+        let links = if self.records_pairs() { self.links.len() } else { 0 };
         let pairs = (0..links).flat_map(|second| (0..second).map(move |first| vec![first, second]));
         pairs.filter(|down| self.survives(down)).collect()
     }
@@ -155,8 +158,9 @@ impl Network {
             && (down.len() < 2 || self.without(|link| down.contains(&link)).is_some())
     }
 
-    /// The best routing over all paths, to about one part in a million, by a linear program, or `None` if the network is cut. Of the best, it takes one
-    /// that spares the other links too. For a [blend](Domain::blend), gradient descent lowers the mean cost.
+    /// The best routing over all paths, to about one part in a million, or `None` if the network is cut. Of the best,
+    /// the linear program takes one that spares the other links too. For a [blend](Domain::blend), gradient descent
+    /// lowers the mean cost.
     pub fn solve(&self, traffic: &Traffic) -> Option<Routing> {
         let graph = self.left_by(traffic).filter(|_| self.fits(traffic))?;
         let matrices: Vec<_> = traffic.matrices.iter().map(Matrix::demands).collect();
@@ -170,22 +174,25 @@ impl Network {
         Some(Routing::new(self.whole.wiring, self.nodes.len(), &self.left_by(traffic)?.shortest_paths()))
     }
 
-    /// [`lookup_best`](PlanLibrary::lookup_best) or, for failures that the library has no plan for, the cheapest
-    /// [`repair`](Domain::repair) of its plans for fewer. Only a repair allocates.
+    /// [`lookup_best`](PlanLibrary::lookup_best). If that has no plan, or two links are down and a
+    /// [`history`](Self::history) has no pairs, it also tries a [`repair`](Domain::repair) of the plans for fewer
+    /// failures. Only a repair allocates.
     ///
     /// # Errors
     /// [`Miss::NoPlanKnown`] if the network is cut, and any other miss if the library is not this network's.
     pub fn route<'l>(&self, library: &'l PlanLibrary<Routing>, traffic: &Traffic) -> Result<Cow<'l, Routing>, Miss> {
         let best = |traffic: &Traffic| library.lookup_best(traffic, |routing| self.cost(routing, traffic));
-        match best(traffic) {
-            Err(Miss::NoPlanKnown | Miss::NotShownFeasible) => {}
+        let listed = match best(traffic) {
+            Ok(routing) if traffic.down().count() == 2 && !self.records_pairs() => Some(Cow::Borrowed(routing)),
+            Err(Miss::NoPlanKnown | Miss::NotShownFeasible) => None,
             found => return found.map(Cow::Borrowed),
-        }
+        };
         let fewer =
             traffic.down().map(Some).chain([None]).map(|down| self.traffic(&traffic.matrices[0], down.as_slice()));
         let repaired = fewer.flatten().filter_map(|fewer| self.repair(best(&fewer).ok()?, traffic));
-        let priced = repaired.filter_map(|routing| Some((self.cost(&routing, traffic)?, routing)));
-        priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, routing)| Cow::Owned(routing)).ok_or(Miss::NoPlanKnown)
+        let routings = listed.into_iter().chain(repaired.map(Cow::Owned));
+        let priced = routings.filter_map(|routing| Some((self.cost(&routing, traffic)?, routing)));
+        priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, routing)| routing).ok_or(Miss::NoPlanKnown)
     }
 
     fn require_size(&self, found: usize) -> Result<usize, NetworkError> {
@@ -255,7 +262,7 @@ impl Domain for Network {
         if traffic.down().any(|link| routing.uses(link)) || !self.owns(routing) || !self.fits(traffic) {
             return None;
         }
-        let peaks = traffic.matrices.iter().map(|matrix| routing.peak(matrix.demands(), &self.whole.narrowness));
+        let peaks = traffic.matrices.iter().map(|matrix| routing.loads.peak(matrix.demands(), &self.whole.narrowness));
         Some(peaks.sum::<f64>() / traffic.matrices.len() as f64)
     }
 

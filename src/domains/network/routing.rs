@@ -1,6 +1,6 @@
 //! The plan: for each demand, a few paths and the share that each carries.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
@@ -24,11 +24,13 @@ pub struct Routing {
     /// That of its network. On any other, its hops would be no paths.
     wiring: u32,
     nodes: u16,
-    /// The paths end to end, source by source and target by target, so that loads add up without a branch.
+    /// The paths end to end, source by source and target by target.
     hops: Vec<u16>,
     shares: Vec<f32>,
-    /// Whether any path takes each link, up to the last that one does.
-    used: Vec<bool>,
+    /// The links that any path takes, in order.
+    used: Vec<u16>,
+    #[cfg(feature = "network")]
+    pub(super) loads: super::loads::Loads,
 }
 
 /// One path of a [`Routing`].
@@ -88,10 +90,26 @@ impl Routing {
     }
 
     fn of_parts(wiring: u32, nodes: u16, hops: Vec<u16>, shares: Vec<f32>) -> Self {
-        let links = hops.iter().map(|hop| usize::from(hop % STARTS_PATH / 2));
-        let mut used = vec![false; links.clone().max().map_or(0, |last| last + 1)];
-        links.for_each(|link| used[link] = true);
-        Self { wiring, nodes, hops, shares, used }
+        let mut used: Vec<u16> = hops.iter().map(|hop| hop % STARTS_PATH / 2).collect();
+        used.sort_unstable();
+        used.dedup();
+        used.shrink_to_fit();
+        Self {
+            #[cfg(feature = "network")]
+            loads: {
+                let numbered = hops.iter().scan((0, 0), |(demands, paths), &hop| {
+                    *demands += usize::from(hop >= STARTS_DEMAND);
+                    *paths += usize::from(hop & STARTS_PATH != 0);
+                    Some((hop % STARTS_PATH, (*demands - 1) as u16, shares[*paths - 1]))
+                });
+                super::loads::Loads::new(numbered.collect())
+            },
+            wiring,
+            nodes,
+            hops,
+            shares,
+            used,
+        }
     }
 
     /// Every path, source by source and target by target.
@@ -107,11 +125,12 @@ impl Routing {
 
     /// Whether any path takes the link.
     pub fn uses(&self, link: usize) -> bool {
-        self.used.get(link) == Some(&true)
+        self.used.binary_search_by_key(&link, |&used| used.into()).is_ok()
     }
 
     pub(super) fn fits(&self, wiring: u32, nodes: usize, links: usize) -> bool {
-        self.wiring == wiring && usize::from(self.nodes) == nodes && self.used.len() <= links
+        let has_its_links = self.used.last().is_some_and(|&last| usize::from(last) < links);
+        self.wiring == wiring && usize::from(self.nodes) == nodes && has_its_links
     }
 
     pub(super) fn splits(&self) -> Vec<Split> {
@@ -124,20 +143,6 @@ impl Routing {
             }
         }
         splits
-    }
-
-    /// The load of the fullest arc. The routing must [fit](Self::fits) both arguments.
-    pub(super) fn peak(&self, demands: &[f64], narrowness: &[f64]) -> f64 {
-        let mut loads = SmallVec::<[f64; 1024]>::new();
-        loads.resize(narrowness.len(), 0.0);
-        let loads = loads.as_mut_slice();
-        let (mut demand, mut path) = (0, 0);
-        for &hop in &self.hops {
-            demand += usize::from(hop >= STARTS_DEMAND);
-            path += usize::from(hop & STARTS_PATH != 0);
-            loads[usize::from(hop % STARTS_PATH)] += demands[demand - 1] * f64::from(self.shares[path - 1]);
-        }
-        loads.iter().zip(narrowness).map(|(traffic, narrowness)| traffic * narrowness).fold(0.0, f64::max)
     }
 
     fn decode(bytes: &[u8]) -> Option<Self> {

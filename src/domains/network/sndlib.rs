@@ -10,9 +10,15 @@ const LINK: &str = "a link: NAME ( NODE NODE ) CAPACITY COST ROUTING_COST SETUP_
 const DEMAND: &str = "a demand: NAME ( NODE NODE ) UNIT VALUE MAX_PATH_LENGTH";
 
 pub(super) fn is_sndlib(text: &str) -> bool {
-    lines(text).find(|line| !line.text.starts_with('#')).is_some_and(|line| {
-        line.text.starts_with('?') || matches!(words(line)[..], [name, "(", ..] if SECTIONS.contains(&name))
-    })
+    lines(text)
+        .find(|line| !line.text.starts_with('#'))
+        .is_some_and(|line| line.text.starts_with('?') || heading(&words(line)).is_some())
+}
+
+/// The section that these words start, and whether it goes on past them.
+fn heading(words: &[&str]) -> Option<(&'static str, bool)> {
+    let ([word, "("] | [word, "(", ")"]) = words else { return None };
+    Some((SECTIONS.into_iter().find(|name| name.eq_ignore_ascii_case(word))?, words.len() == 2))
 }
 
 pub(super) fn network(text: &str) -> Result<Network, ParseError> {
@@ -78,19 +84,17 @@ fn ends(line: Line<'_>, names: [&str; 2], nodes: &HashMap<&str, usize>) -> Resul
 fn section<'a>(text: &'a str, wanted: &str) -> Result<Vec<Line<'a>>, ParseError> {
     let (mut lines, mut found) = (lines(text).filter(|line| !line.text.starts_with(['#', '?'])), None);
     while let Some(start) = lines.next() {
-        let (name, mut depth) = match words(start)[..] {
-            [name, "("] if SECTIONS.contains(&name) => (name, 1),
-            [name, "(", ")"] if SECTIONS.contains(&name) => (name, 0),
-            _ => return Err(start.unexpected("a section of SNDlib's native format, such as \"NODES (\"")),
+        let Some((name, goes_on)) = heading(&words(start)) else {
+            return Err(start.unexpected("a section of SNDlib's native format, such as \"NODES (\""));
         };
-        let mut entries = Vec::new();
+        let (mut entries, mut depth) = (Vec::new(), isize::from(goes_on));
         while depth > 0 {
             let line = lines.next().ok_or_else(|| start.error(format!("the section {name} is not closed")))?;
             let words = words(line);
             let count = |bracket| words.iter().filter(|word| **word == bracket).count() as isize;
             // Only admissible paths span lines.
             depth += if name == "ADMISSIBLE_PATHS" || words == [")"] { count("(") - count(")") } else { 0 };
-            if matches!(words[..], [next, "("] if SECTIONS.contains(&next)) {
+            if matches!(heading(&words), Some((_, true))) {
                 return Err(start.error(format!("the section {name} is not closed")));
             }
             entries.extend((depth > 0).then_some(line));

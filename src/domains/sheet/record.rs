@@ -55,6 +55,11 @@ impl<'a> Record<'a> {
         marks.value(number, self.row.separator).map_err(|values| self.ambiguous(place, values))
     }
 
+    #[cfg(feature = "network")]
+    pub fn is_number(&self, place: usize) -> bool {
+        Number::parse(&self.row.cells[place], self.row.separator).is_some()
+    }
+
     pub fn unexpected(&self, place: usize, expected: &str) -> ParseError {
         self.line.error(format!("expected {expected}, found {}", quoted(&self.row.cells[place])))
     }
