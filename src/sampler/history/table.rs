@@ -55,12 +55,14 @@ impl Table {
             let found = threads.map(&Vec::from_iter(jobs), |(row, plans)| {
                 let mut costs = vec![f64::NAN; plans.len()];
                 pool.0.costs(plans, &history.rows[*row].key, &mut costs);
-                Vec::from_iter(plans.iter().copied().zip(costs).filter(|(_, cost)| cost.is_finite()))
+                let feasible = plans.iter().copied().zip(costs).filter(|(_, cost)| cost.is_finite());
+                (!pool.is_spent()).then(|| Vec::from_iter(feasible))
             });
-            if found.is_empty() || pool.is_spent() {
+            if found.is_empty() {
                 return false;
             }
             for feasible in found {
+                let Some(feasible) = feasible else { return false };
                 let (costs, class) = (&mut self.rows[self.filled], history.rows[self.filled].class);
                 costs.feasible.extend(feasible);
                 costs.known = pool.len();
