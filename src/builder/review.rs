@@ -94,9 +94,10 @@ impl<D: Domain> Builder<'_, D> {
 
     fn calls_to_finish(&self, setup: &Setup<'_>, map: &PlanMap, log: &Log, recent: RecentCalls) -> Option<usize> {
         let solved = recent.calls - recent.unsolvable - recent.failed;
-        let all_were_needed = self.compile.proves && solved > 0 && 10 * recent.unserved >= 9 * solved;
+        // Some calls fall on the mirror image of a solved point.
+        let most_were_needed = self.compile.proves && solved > 0 && 3 * recent.unserved >= 2 * solved;
         let (mut points, mut answered) = (0, 0);
-        for point in all_were_needed.then(|| setup.focus.every_point(&setup.space))?? {
+        for point in most_were_needed.then(|| setup.focus.every_point(&setup.space))?? {
             (points, answered) = (points + 1, answered + usize::from(map.lookup(&point).is_ok()));
         }
         let plans = log.samples.iter().filter_map(|sample| sample.outcome.plan()).count();

@@ -98,11 +98,16 @@ fn require_plans(calls: &dyn Calls, log: &Log, end: SamplingEnd) -> Result<(), B
 
 impl SamplingEnd {
     fn of(sampler: &Sampler<'_>, setup: &Setup<'_>) -> Self {
+        let is_solved = || {
+            let allowed = setup.focus.every_point(&setup.space);
+            sampler.space().point_count() == Some(sampler.samples().len() as u128)
+                || allowed.is_some_and(|mut points| points.all(|point| sampler.outcome_at(&point).is_some()))
+        };
         match sampler.unspent() {
             _ if sampler.calls.has_outage() => Self::SolverUnavailable,
             _ if sampler.is_stopped() && setup.clock.is_cancelled() => Self::Cancelled,
             _ if sampler.is_stopped() => Self::TimeLimit,
-            0 if sampler.space().point_count() == Some(sampler.samples().len() as u128) => Self::SpaceSolved,
+            0 if is_solved() => Self::SpaceSolved,
             0 if setup.affordable < setup.budget => Self::CallLimit,
             0 => Self::BudgetSpent,
             _ => Self::ApproximatorDone,

@@ -46,6 +46,14 @@ fn the_report_says_how_many_calls_would_finish_a_small_job() {
     let finished = build(190);
     assert_eq!(finished.report.calls_to_finish, None);
     assert!(domain.plans.iter().all(|pair| finished.library.lookup(pair) == Ok(pair)));
+    assert!(!finished.report.to_string().contains("raise solver_calls"), "{}", finished.report);
+
+    // Here the two links may come in either order.
+    let either_order = |pair: &[u8; 2], at: &[f64]| pair.iter().all(|&link| at.contains(&link.into())).then_some(1.0);
+    let axes = ["first", "second"].map(|name| Axis::int(name, 0..=19));
+    let mirrored = Toy::new(axes, domain.plans.iter().copied(), either_order);
+    let report = mirrored.builder().only_where(|at| at[0] != at[1]).solver_calls(80).build().unwrap().report;
+    assert_eq!(report.calls_to_finish, Some(380));
     let shared = toys::parcels(Axis::int("cm", 1..=80));
     assert_eq!(shared.builder().solver_calls(2).build().unwrap().report.calls_to_finish, None);
 }
