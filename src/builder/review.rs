@@ -7,7 +7,7 @@ use crate::{
     BuildError, CompileEnd, Domain, Miss, Outcome, PlanId, PlanMap, Pool, Sample,
     compile::Compiled,
     limits::MAX_SHORT_LIST,
-    sampler::{DomainPlans, Log, ROUNDING, is_no_dearer},
+    sampler::{DomainPlans, Log, ROUNDING, is_no_dearer, typical_cost},
 };
 
 /// The most calls of the domain that go into the report's estimates.
@@ -55,9 +55,11 @@ impl<D: Domain> Builder<'_, D> {
             let least = listed.and_then(|plans| plans.filter_map(cost).reduce(f64::min).ok_or(Miss::NoPlanKnown));
             (!pool.is_spent()).then_some(least.map(Some))
         };
+        // The slack for rounding must not swallow costs that are all tiny.
+        let unit = typical_cost(log.samples.iter().filter_map(|it| Some(it.outcome.priced()?.1))).min(1.0);
         let falls_short = |point: &[f64], outcome: &Outcome| match outcome.priced() {
             Some((_, solved)) => {
-                Some(!answered(point)?.is_ok_and(|cost| cost.is_some_and(|it| is_no_dearer(it, solved))))
+                Some(!answered(point)?.is_ok_and(|cost| cost.is_some_and(|it| is_no_dearer(it / unit, solved / unit))))
             }
             None => Some(false),
         };

@@ -71,7 +71,7 @@ pub(super) fn assemble(
         .map(|list| {
             let next = numbers.len() as u32;
             *numbers.entry(list).or_insert_with(|| {
-                let answer = list.answer.ok_or(list.leader().map_or(Miss::NoPlanKnown, |_| Miss::NotShownFeasible));
+                let answer = list.answer.ok_or(if list.is_barren { Miss::NoPlanKnown } else { Miss::NotShownFeasible });
                 let past_ends = list.past_ends.map(|answer| answer.ok_or(Miss::NotShownFeasible));
                 lists.push(answer, list.groups.each_ref().map(SmallVec::as_slice), past_ends);
                 next

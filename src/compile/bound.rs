@@ -109,7 +109,7 @@ impl<'a> Bound<'a> {
         let (mut losses, mut doubts) = (regrets.of_answer(answer), vec![0.0; table.rows().len()]);
         table.doubts(|_, row, doubt| doubts[row] += doubt);
         let is_likely = Vec::from_iter(table.columns.iter().map(|it| it.may_hold() || table.slopes().is_some()));
-        let usable = |column: usize, row: usize| is_likely[column] || table.columns[column].entries[row].is_real;
+        let usable = |column: usize, row: usize| is_likely[column] || table.columns[column].entries[row].is_seen();
         let (mut of_list, room) = (losses.clone(), settings.short_list - usize::from(answer.is_some()));
         let runners_up = regrets.greedy_list(&mut of_list, room, usable);
         if !settings.proves {

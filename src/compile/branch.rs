@@ -20,7 +20,7 @@ const MAX_CLIFFS: usize = 8;
 /// What an axis's share of the sensitivity counts, beside the share of the regret that a split removes at once.
 const SENSITIVITY_WEIGHT: f64 = 0.5;
 /// What each halving still open on an axis counts. It decides where nothing else does.
-const WIDTH_WEIGHT: f64 = 0.01;
+const WIDTH_WEIGHT: f64 = 0.05;
 /// A box is left whole if the axes that it can be split along have less than this share of the sensitivity.
 const LEAST_SENSITIVITY: f64 = 0.02;
 /// A box with this share of all instances is not left whole without an answer.
@@ -58,7 +58,9 @@ impl Branch {
         let is_repaired = job.repairs(bound.table.pool) && is_due(node.fruitless_splits);
         let repair_sites = if is_repaired { RepairSite::in_halves(bound, &node, axis) } else { Vec::new() };
         node.candidates = survivors.iter().map(|&index| columns[index].candidate.clone()).collect();
-        let is_paid = |&row: &usize| survivors.iter().any(|&index| columns[index].entries[row].is_real);
+        let is_paid = |&row: &usize| {
+            survivors.iter().any(|&index| columns[index].entries[row].is_real || columns[index].entries[row].is_vouched)
+        };
         let reusable = bound.table.rows().filter(|&row| probes.list[row].kind == Kind::Drawn && !probes.is_exhaustive);
         node.paid_points = reusable.filter(is_paid).map(|row| probes.list[row].point.clone()).collect();
         Some(Self { regret: node.mass * regret, node, axis, is_owed, repair_sites })
@@ -136,11 +138,17 @@ fn sensitivities(bound: &Bound<'_>, node: &Node, rng: &mut ChaCha8Rng) -> (PerAx
             && !table.job.can_cost_all(table.region);
         if let Some(slopes) = table.slopes().filter(|_| is_blocked || !column.may_hold()) {
             let width = |axis: usize| table.region.max()[axis] - table.region.min()[axis];
-            let change = |axis: usize| if width(axis) > 0.0 { (slopes[axis] * width(axis)).min(1e300) } else { 0.0 };
+            let change =
+                |axis: usize| if width(axis) > 0.0 { (slopes.by_axis[axis] * width(axis)).min(1e300) } else { 0.0 };
             return ((0..axes).map(change).collect(), true);
         }
         let is_cliff = is_blocked || !column.may_hold() || table.job.is_exact();
-        if is_cliff && (!has_wide_axis || table.job.is_exact()) {
+        let crossings = if is_cliff { crossings(table, better) } else { PerAxis::new() };
+        if (0..crossings.len()).any(|axis| crossings[axis] > 0.0 && node.cells.width(axis) > 1) && !table.job.is_exact()
+        {
+            let total: f64 = crossings.iter().sum();
+            shares.iter_mut().zip(crossings).for_each(|(share, count)| *share += count / total);
+        } else if is_cliff && (!has_wide_axis || table.job.is_exact()) {
             cliffs += 1;
             cliff_axis(table, node, better, row, cliffs == 1, rng).into_iter().for_each(|axis| shares[axis] += 1.0);
         }
@@ -151,6 +159,23 @@ fn sensitivities(bound: &Bound<'_>, node: &Node, rng: &mut ChaCha8Rng) -> (PerAx
         }
     }
     (shares, false)
+}
+
+/// For each axis, the pairs of probes that differ along it alone, and at just one of which a plan is feasible.
+fn crossings(table: &Table<'_>, index: usize) -> PerAxis {
+    let (entries, cost_only) = (&table.columns[index].entries, table.pool.oracle().cost_only_axes());
+    let (probes, mut counts) =
+        (|| table.probes.list.iter().zip(entries), PerAxis::from_elem(0.0, table.region.min().len()));
+    let is_corner = |point: &[f64]| point[0] == table.region.min()[0] || point[0] >= table.region.max()[0];
+    for (from, _) in probes().filter(|(probe, entry)| entry.is_seen() && is_corner(&probe.point)) {
+        for (to, _) in probes().filter(|(_, entry)| entry.cost == f64::INFINITY) {
+            let mut apart = (0..counts.len()).filter(|&it| cost_only >> it & 1 == 0 && from.point[it] != to.point[it]);
+            if let (Some(axis), None) = (apart.next(), apart.next()) {
+                counts[axis] += 1.0;
+            }
+        }
+    }
+    counts
 }
 
 /// By the surrogates, how much a plan's lead over its rival changes along each axis through a probe.
@@ -194,8 +219,9 @@ fn cliff_axis(
     if to.is_none() && (column.candidate.holds || !column.was_tried) {
         return None;
     }
+    let cost_only = pool.oracle().cost_only_axes();
     let differs = |&axis: &usize| to.is_none_or(|other| probes.list[other].point[axis] != from[axis]);
-    let mut axes: Vec<usize> = (0..from.len()).filter(differs).collect();
+    let mut axes: Vec<usize> = (0..from.len()).filter(|axis| cost_only >> axis & 1 == 0).filter(differs).collect();
     axes.shuffle(rng);
     axes.sort_by_key(|&axis| node.cells.width(axis) == 1);
     let survives = |changed: &[usize]| {
@@ -203,7 +229,10 @@ fn cliff_axis(
             (0..from.len()).map(|axis| if changed.contains(&axis) { to[axis] } else { from[axis] }).collect()
         };
         match to.map(|other| moved(&probes.list[other].point)) {
-            Some(point) => (!is_chosen || job.choice(*pool, &point) == Some(plan)) && pool.cost(plan, &point).is_some(),
+            Some(point) => {
+                (!is_chosen || job.choice(*pool, &point) == Some(plan))
+                    && pool.cost(plan, &pool.oracle().stand_in(&point)).is_some()
+            }
             None => pool.prove(plan, &Region::new(&moved(region.min()), &moved(region.max()))) == Proof::Holds,
         }
     };

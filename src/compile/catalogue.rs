@@ -11,7 +11,7 @@ use crate::{
 pub(super) const CATALOGUE_PLANS: usize = 32;
 /// A long list of plans is thinned to this many before they are compared.
 const MAX_COMPARED: usize = 1024;
-/// This many of the newest plans are never thinned out: scouting's last finds are its most unlike.
+/// This many of the newest plans are never thinned out: those that `diversify` finds last are the most unlike.
 const NEWEST: usize = 512;
 
 /// A plan, or its place in a list, with the share of a region where it is feasible.

@@ -1,15 +1,14 @@
 //! From regions to a library: no answer leaves here without a proof.
 
-use std::collections::BTreeSet;
-
 use super::{
-    Job,
+    CompileEnd, Job,
     assemble::{ShortList, assemble},
     bound::Plans,
     catalogue::distinct,
     listing::point_count,
     partition::{Leaf, Partition},
     steady::steady_plans,
+    unanswered::fill_lists,
     unlike::unlike_plans,
 };
 use crate::{
@@ -33,18 +32,21 @@ pub(crate) struct Compiled<P> {
     pub(crate) servable: f64,
 }
 
+/// A library, and the limit that left some of its answers unproven, if one did.
+pub(super) type Finished<P> = (Compiled<P>, Option<CompileEnd>);
+
 /// Regions are halved for the sake of steady borders only while there are fewer than `most_regions`.
 pub(super) fn finish<D: Domain>(
     job: &Job<'_>,
     plans: &mut DomainPlans<'_, D>,
     mut partition: Partition,
     most_regions: usize,
-) -> Result<Compiled<D::Plan>, BuildError> {
+) -> Result<Finished<D::Plan>, BuildError> {
     let pool = Pool(plans);
     // Each step gets a share of what is left. A limit on bytes may need all of them again.
     let release = |share: f64| job.meter.release(if job.settings.max_bytes.is_some() { share / 2.0 } else { share });
     release(0.9);
-    prove_answers(job, pool, &mut partition.leaves);
+    let limit = prove_answers(job, pool, &mut partition.leaves);
     release(0.25);
     let answers = distinct(partition.leaves.iter().filter_map(|leaf| leaf.verdict.answer));
     job.in_rounds(pool, &answers, |&plan| pool.holds_everywhere(plan));
@@ -58,7 +60,7 @@ pub(super) fn finish<D: Domain>(
         ShortList { answer: verdict.answer, groups: [steady, runners_up, Plans::new()], ..ShortList::default() }
     };
     let mut lists: Vec<ShortList> = partition.leaves.iter().zip(steady).map(list).collect();
-    list_plans_seen_to_work(job, pool, &partition, &mut lists);
+    fill_lists(job, pool, &partition, &mut lists);
     answer_single_points(job, pool, &mut partition.leaves, &mut lists);
     release(0.5);
     prove_past_ends(job, pool, &partition.leaves, &mut lists);
@@ -77,11 +79,11 @@ pub(super) fn finish<D: Domain>(
         partition.leaves.iter().zip(&lists).map(|(leaf, list)| (leaf.cells.clone(), proven_in(list))).collect();
     let (map, pool_ids) = assemble(job.world, job.space, job.samples, &partition.splits, lists)?;
     let library = PlanLibrary::new(map, pool_ids.iter().map(|&id| plans.plan(id).clone()).collect())?;
-    Ok(Compiled { library, pool_ids, proven, covered: covered / total, servable: servable / total })
+    Ok((Compiled { library, pool_ids, proven, covered: covered / total, servable: servable / total }, limit))
 }
 
 /// Costs every point where the search left that to do. An answer that fails gives way to the next plan that holds.
-fn prove_answers(job: &Job<'_>, pool: Pool<'_>, leaves: &mut [Leaf]) {
+fn prove_answers(job: &Job<'_>, pool: Pool<'_>, leaves: &mut [Leaf]) -> Option<CompileEnd> {
     let points = |leaf: &Leaf| leaf.unproven.iter().map(|part| point_count(&job.space.region(part))).sum::<f64>();
     let mut owing: Vec<&mut Leaf> = leaves.iter_mut().filter(|leaf| !leaf.unproven.is_empty()).collect();
     // If calls run out, it is on the largest, and no small region goes without for that.
@@ -97,6 +99,7 @@ fn prove_answers(job: &Job<'_>, pool: Pool<'_>, leaves: &mut [Leaf]) {
                 .or_else(|| pool.ids().take(FALLBACK_PLANS).find(holds_throughout))
         })
         .into_iter();
+    let limit = (proven.len() < owing.len()).then(|| job.limit_reached());
     for Leaf { verdict, unproven, .. } in owing {
         let answer = proven.next().unwrap_or(verdict.proven);
         if answer != verdict.answer {
@@ -106,24 +109,7 @@ fn prove_answers(job: &Job<'_>, pool: Pool<'_>, leaves: &mut [Leaf]) {
         verdict.proven = answer;
         unproven.clear();
     }
-}
-
-/// Gives a region without an answer the plans that were seen to work at a point of it, as far as its list has room.
-/// Its miss is then "no plan known" only if none was.
-fn list_plans_seen_to_work(job: &Job<'_>, pool: Pool<'_>, partition: &Partition, lists: &mut [ShortList]) {
-    let has_room = |list: &ShortList| list.answer.is_none() && list.plans().count() < job.settings.short_list;
-    if !lists.iter().any(has_room) {
-        return;
-    }
-    let (locate, mut seen) = (partition.locator(job.space), BTreeSet::new());
-    let mut note = |point: &[f64], plan| seen.extend(Some((locate(point), plan)).filter(|it| has_room(&lists[it.0])));
-    job.anchors.iter().for_each(|anchor| note(anchor.point, anchor.plan));
-    pool.oracle().for_each_success(&mut note);
-    for (leaf, plan) in seen {
-        if has_room(&lists[leaf]) && lists[leaf].plans().all(|listed| listed != plan) {
-            lists[leaf].groups[Group::RunnersUp as usize].push(plan);
-        }
-    }
+    limit
 }
 
 /// A plan that works at a point is proven for a region of that point alone.
@@ -134,6 +120,7 @@ fn answer_single_points(job: &Job<'_>, pool: Pool<'_>, leaves: &mut [Leaf], list
         if region.min() == region.max() {
             list.answer = pool.cheapest_among(listed, region.min()).map(|(plan, _)| plan);
             listed.retain(|plan| Some(*plan) != list.answer);
+            list.is_barren &= list.answer.is_none();
             leaf.verdict.answer = list.answer;
         }
     }

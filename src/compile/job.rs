@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Settings, listing::Listing, reduce, settings::DEFAULT_MAX_REGIONS};
+use super::{CompileEnd, Settings, listing::Listing, reduce, settings::DEFAULT_MAX_REGIONS};
 use crate::{
     PlanId, Point, Policy, Pool, Region, Sample, Space, WorldId,
     approx::Aim,
@@ -72,8 +72,8 @@ pub(super) struct Job<'a> {
     pub(super) repair_has_helped: bool,
     /// Whether `holds_over` has been seen to say yes.
     pub(super) has_holds_over: bool,
-    /// The slopes, if clearances are the domain's only proofs.
-    pub(super) slopes: Option<Vec<f64>>,
+    /// Whether clearances stand in for calls at a box's probes.
+    pub(super) gauges: bool,
 }
 
 impl<'a> Job<'a> {
@@ -112,7 +112,7 @@ impl<'a> Job<'a> {
             pool_loss: 0.0,
             repair_has_helped: policy.aim() == Aim::CheapestWithRepair && !log.repaired.is_empty(),
             has_holds_over: false,
-            slopes: None,
+            gauges: false,
         };
         job.meter.release(0.5);
         job.listing = Listing::new(&job, pool);
@@ -132,12 +132,18 @@ impl<'a> Job<'a> {
         let (mut rng, anchors) = (stream(self.seed, Stream::Trials), self.anchors.iter().take(TRIALS));
         let is_accepted = |it: &Anchor<'_>| pool.holds_over(it.plan, &Region::new(it.point, it.point));
         self.has_holds_over = anchors.clone().any(is_accepted);
-        if let Some(slopes) = pool.oracle().slopes().filter(|_| !self.has_holds_over) {
+        if pool.oracle().slopes().is_some() && !self.has_holds_over {
             pool.oracle().give_up_on_holds_over();
-            self.slopes = Some(slopes.into());
+            self.gauges = self.settings.proves && !self.is_exact();
         }
-        for Anchor { plan, .. } in anchors.cycle().take(4 * TRIALS) {
-            pool.cost(*plan, &self.focus.draw(self.space, &mut rng));
+        let mut feasible = Vec::from_iter(anchors.clone().map(|it| (it.plan, Point::from(it.point))));
+        for &Anchor { plan, .. } in anchors.cycle().take(4 * TRIALS) {
+            let point = self.focus.draw(self.space, &mut rng);
+            feasible.extend(pool.cost(plan, &point).map(|_| (plan, point)));
+        }
+        let has_cliffs = feasible.len() < self.anchors.len().min(TRIALS) + 4 * TRIALS;
+        if self.has_holds_over && has_cliffs && !self.is_exact() {
+            pool.oracle().find_cost_only_axes(pool.0, &feasible);
         }
     }
 
@@ -155,6 +161,11 @@ impl<'a> Job<'a> {
         });
         losses.sort_by(f64::total_cmp);
         losses.get(losses.len().saturating_sub(1) / 2).copied().unwrap_or(0.0)
+    }
+
+    /// Why work has been refused.
+    pub(super) fn limit_reached(&self) -> CompileEnd {
+        if self.meter.is_late() { CompileEnd::Stopped } else { CompileEnd::CallLimit }
     }
 
     /// Does `work` for as many of the items, from the first on, as the calls and the time allow.

@@ -1,7 +1,7 @@
 //! The points of a finite space, and the plan that each should get.
 
 use super::Job;
-use crate::{PlanId, Point, Pool, Region, Sample, approx::Aim};
+use crate::{PlanId, Point, Pool, Region, Sample, approx::Aim, sampler::oracle::USUAL_CALLS};
 
 /// The most calls that listing may take: for a policy over a fixed pool, whose exact map is its result, and for one
 /// that asks only for cheap plans.
@@ -21,18 +21,24 @@ impl Listing {
     pub(super) fn new(job: &Job<'_>, pool: Pool<'_>) -> Option<Self> {
         let max_calls = if job.policy.aim() == Aim::CheapestWithRepair { MAX_CALLS_IF_OPEN_ENDED } else { MAX_CALLS };
         let count = job.space.point_count().filter(|&count| count <= MAX_POINTS)?;
-        if count * pool.len() as u128 > max_calls.min(pool.calls_left().into()) {
-            return None;
-        }
+        let is_cheap = count * pool.len() as u128 <= max_calls.min(pool.calls_left().into());
+        // Where costs are fixed, the first feasible plan from the cheapest up is the choice, so a point takes few calls.
+        let is_affordable =
+            job.policy.aim() != Aim::OwnChoice && count <= USUAL_CALLS.min(pool.calls_left() / 4).into();
+        let by_cost = if is_cheap { None } else { Some(pool.by_fixed_cost().filter(|_| is_affordable)?) };
         let mut listing = Self { bounds: job.space.bounds(), plans: Vec::with_capacity(count as usize) };
         let mut points = job.space.points();
         while listing.plans.len() < count as usize {
             let round: Vec<Point> = points.by_ref().take(CALLS_PER_ROUND.div_ceil(pool.len().max(16))).collect();
             let chosen = pool.round(job.threads, &round, |point| {
                 let feasible = |&plan: &PlanId| pool.cost(plan, point).is_some();
-                job.choice(pool, point).filter(feasible).or_else(|| pool.cheapest(point))
+                match &by_cost {
+                    Some(plans) => plans.iter().map(|it| it.0).find(feasible),
+                    None => job.choice(pool, point).filter(feasible).or_else(|| pool.cheapest(point)),
+                }
             });
-            listing.plans.extend(chosen.filter(|_| !job.meter.is_late())?);
+            let is_sound = is_cheap || pool.by_fixed_cost().is_some();
+            listing.plans.extend(chosen.filter(|_| is_sound && !job.meter.is_late())?);
         }
         for Sample { point, outcome } in job.samples {
             let Some((own, own_cost)) = outcome.priced() else { continue };

@@ -18,9 +18,11 @@ mod bound;
 mod branch;
 mod catalogue;
 mod clearance;
+mod diversify;
 mod finish;
 mod job;
 mod listing;
+mod mesh;
 mod node;
 mod partition;
 mod probes;
@@ -29,16 +31,17 @@ mod recorded;
 mod reduce;
 mod regret;
 mod repair;
-mod scout;
+
 mod settings;
 mod spot_check;
 mod steady;
 mod table;
 mod tree;
+mod unanswered;
 mod unlike;
 
 pub(crate) use finish::Compiled;
-use finish::finish;
+use finish::{Finished, finish};
 pub(crate) use job::Inputs;
 use job::Job;
 pub(crate) use recorded::{Evidence, compile_recorded};
@@ -67,7 +70,7 @@ pub(crate) fn compile<D: Domain>(
     let job = Job::new(inputs, Pool(plans), threads);
     let (tree, mut end) = search(&job, plans)?;
     if matches!(end, CompileEnd::Settled | CompileEnd::RegionLimit) {
-        scout::scout(&job, plans)?;
+        diversify::diversify(&job, plans)?;
     }
     let max_regions = job.settings.max_regions;
     let by_regions = |splits| Ok((tree.partition(&job, splits).leaves.len() as f64 / max_regions as f64, splits));
@@ -77,10 +80,11 @@ pub(crate) fn compile<D: Domain>(
     }
     // Steady borders get the room that answers leave.
     let most_regions = |prefix| if prefix == splits && end != CompileEnd::ByteLimit { max_regions } else { 0 };
-    let (compiled, fitting) = longest_prefix(splits, |prefix| weigh(&job, plans, &tree, prefix, most_regions(prefix)))?;
+    let ((compiled, limit), fitting) =
+        longest_prefix(splits, |prefix| weigh(&job, plans, &tree, prefix, most_regions(prefix)))?;
     spot_check::spot_check(&job, Pool(plans), &compiled);
     plans.check_proofs()?;
-    Ok((compiled, if fitting < splits { CompileEnd::ByteLimit } else { end }))
+    Ok((compiled, if fitting < splits { CompileEnd::ByteLimit } else { limit.unwrap_or(end) }))
 }
 
 /// Grows the tree until it is settled or has reached a limit.
@@ -88,7 +92,7 @@ fn search<D: Domain>(job: &Job<'_>, plans: &mut DomainPlans<'_, D>) -> Result<(T
     job.meter.release(SEARCH_SHARE);
     let mut tree = Tree::new(job, Pool(plans));
     if job.meter.has_refused() {
-        return Ok((tree, if job.meter.is_late() { CompileEnd::Stopped } else { CompileEnd::CallLimit }));
+        return Ok((tree, job.limit_reached()));
     }
     job.meter.release(tree.search_share(job));
     let mut next_weighing = job.settings.max_bytes.map_or(usize::MAX, |_| FIRST_WEIGHING);
@@ -111,13 +115,13 @@ fn weigh<D: Domain>(
     tree: &Tree,
     splits: usize,
     most_regions: usize,
-) -> Result<(f64, Compiled<D::Plan>), BuildError> {
-    let compiled = finish(job, plans, tree.partition(job, splits), most_regions)?;
-    let fullness = match compiled.library.to_bytes() {
+) -> Result<(f64, Finished<D::Plan>), BuildError> {
+    let finished = finish(job, plans, tree.partition(job, splits), most_regions)?;
+    let fullness = match finished.0.library.to_bytes() {
         Err(SaveError::TooLarge(_)) => f64::INFINITY,
         blob => blob?.len() as f64 / job.settings.max_bytes.unwrap_or(usize::MAX) as f64,
     };
-    Ok((fullness, compiled))
+    Ok((fullness, finished))
 }
 
 /// Every prefix of the splits is a library. This finds about the longest whose fullness is at most 1, or else the

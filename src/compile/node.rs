@@ -8,7 +8,7 @@ use super::Job;
 use crate::{
     PlanId, Point, Space,
     runtime::space::CellBox,
-    sampler::{random::seed_for, surrogate::Surrogate},
+    sampler::{oracle::Plane, random::seed_for, surrogate::Surrogate},
 };
 
 /// A plan that may yet be the answer somewhere in a box.
@@ -20,15 +20,13 @@ pub(super) struct Candidate {
     pub(super) model: Option<Arc<Surrogate>>,
     /// The splits since the model was fitted.
     pub(super) age: u16,
-    /// Its clearance when that was last measured.
-    pub(super) room: f64,
-    /// The most by which the clearance at the box's centre differs from that.
-    pub(super) drift: f64,
+    /// Of its clearance.
+    pub(super) plane: Option<Arc<Plane>>,
 }
 
 impl Candidate {
     pub(super) fn new(plan: PlanId) -> Self {
-        Self { plan, holds: false, model: None, age: 0, room: f64::INFINITY, drift: 0.0 }
+        Self { plan, holds: false, model: None, age: 0, plane: None }
     }
 }
 
@@ -71,32 +69,24 @@ impl Node {
         Some(space.axes()[axis].bounds_of_cells(cut, cut).0)
     }
 
-    pub(super) fn halves(&self, job: &Job<'_>, axis: usize) -> Option<[Self; 2]> {
-        let (cut, [lower, upper]) = (self.cut(job.space, axis)?, self.cells.halves(axis)?);
-        let (min, max) = job.space.axes()[axis].bounds_of_cells(self.cells.first[axis], self.cells.last[axis]);
-        Some([(lower, false), (upper, true)].map(|(cells, is_upper)| {
-            let moved = if is_upper { cut - min } else { max - cut } / 2.0;
-            let shift = job.slopes.as_ref().map_or(0.0, |slopes| slopes[axis] * moved.max(f64::MIN_POSITIVE));
-            let inside = |point: &[f64]| (point[axis] >= cut) == is_upper;
-            let (likely, anchors) = (self.likely.iter().copied(), self.anchors.iter().copied());
-            let likely: Vec<u32> = likely.filter(|&index| inside(&job.focus.points[index as usize])).collect();
-            // Mass follows the known points, but a share follows volume: the next instance may fall between them.
-            let unseen = job.focus.unseen_weight;
-            let volume = f64::from(cells.width(axis)) / f64::from(self.cells.width(axis));
-            Self {
-                cells,
-                mass: self.mass * (likely.len() as f64 + unseen * volume) / (self.likely.len() as f64 + unseen),
-                candidates: self
-                    .candidates
-                    .iter()
-                    .map(|it| Candidate { age: it.age + 1, drift: (it.drift + shift).min(f64::MAX), ..it.clone() })
-                    .collect(),
-                anchors: anchors.filter(|&index| inside(job.anchors[index as usize].point)).collect(),
-                likely,
-                paid_points: self.paid_points.iter().filter(|point| inside(point)).cloned().collect(),
-                fruitless_splits: self.fruitless_splits,
-            }
-        }))
+    /// Side 0 is the lower half, and side 1 the upper.
+    pub(super) fn half(&self, job: &Job<'_>, axis: usize, side: usize) -> Option<Self> {
+        let (cut, cells) = (self.cut(job.space, axis)?, self.cells.halves(axis)?.into_iter().nth(side)?);
+        let inside = |point: &[f64]| usize::from(point[axis] >= cut) == side;
+        let (likely, anchors) = (self.likely.iter().copied(), self.anchors.iter().copied());
+        let likely: Vec<u32> = likely.filter(|&index| inside(&job.focus.points[index as usize])).collect();
+        // Mass follows the known points, but a share follows volume: the next instance may fall between them.
+        let (unseen, volume) =
+            (job.focus.unseen_weight, f64::from(cells.width(axis)) / f64::from(self.cells.width(axis)));
+        Some(Self {
+            cells,
+            mass: self.mass * (likely.len() as f64 + unseen * volume) / (self.likely.len() as f64 + unseen),
+            candidates: self.candidates.iter().map(|it| Candidate { age: it.age + 1, ..it.clone() }).collect(),
+            anchors: anchors.filter(|&index| inside(job.anchors[index as usize].point)).collect(),
+            likely,
+            paid_points: self.paid_points.iter().filter(|point| inside(point)).cloned().collect(),
+            fruitless_splits: self.fruitless_splits,
+        })
     }
 }
 

@@ -1,10 +1,7 @@
 //! The regions that some of the search's splits make.
 
 use super::bound::{Plans, Verdict};
-use crate::{
-    Space,
-    runtime::{library::splits::REGION, space::CellBox},
-};
+use crate::runtime::{library::splits::REGION, space::CellBox};
 
 /// A box that has become a region.
 #[derive(Clone)]
@@ -59,45 +56,12 @@ impl Partition {
         self.splits.splice(start.., [REGION]);
         self.leaves.push(Leaf { cells, verdict, unproven });
     }
-
-    /// Finds the index of the leaf that holds a point of the space.
-    pub(super) fn locator<'a>(&'a self, space: &'a Space) -> impl Fn(&[f64]) -> usize + Sync + 'a {
-        // For a split, the place of its upper half; for a region, its index.
-        let (mut links, mut open, mut regions) = (vec![0; self.splits.len()], Vec::new(), 0);
-        for (place, &split) in self.splits.iter().enumerate() {
-            if split == REGION {
-                (links[place], regions) = (regions, regions + 1);
-                open.pop().into_iter().for_each(|parent: usize| links[parent] = place + 1);
-            } else {
-                open.push(place);
-            }
-        }
-        let whole = CellBox::whole(space);
-        move |point| {
-            let (mut place, mut cells) = (0, whole.clone());
-            while self.splits[place] != REGION {
-                place = [place + 1, links[place]][descend(space, &mut cells, self.splits[place].into(), point)];
-            }
-            links[place]
-        }
-    }
-}
-
-/// Narrows a box to the half that holds the point, and returns 1 if that is the upper one.
-pub(super) fn descend(space: &Space, cells: &mut CellBox, axis: usize, point: &[f64]) -> usize {
-    let Some(cut) = CellBox::cut_between(cells.first[axis], cells.last[axis]) else { return 0 };
-    let is_upper = space.axes()[axis].quantizer().cell(point[axis]) >= cut;
-    match is_upper {
-        true => cells.first[axis] = cut,
-        false => cells.last[axis] = cut - 1,
-    }
-    is_upper.into()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Axis, PlanId};
+    use crate::{Axis, PlanId, Space, compile::mesh::Mesh};
 
     /// Halves the axes in turn down to single cells, and joins what `answer` makes alike.
     fn fill(partition: &mut Partition, cells: CellBox, axis: usize, answer: fn(&[u16]) -> u32) {
@@ -119,9 +83,9 @@ mod tests {
         fill(&mut partition, CellBox::whole(&space), 0, answer);
         assert!(partition.leaves.len() < 40);
         assert!(partition.leaves.iter().all(|leaf| leaf.unproven.len() as f64 == leaf.verdict.mass));
-        let locate = partition.locator(&space);
+        let (mesh, regions) = Mesh::new(&space, &partition.splits);
         for point in space.points() {
-            let leaf = &partition.leaves[locate(&point)];
+            let leaf = &partition.leaves[regions.iter().position(|&it| it == mesh.locate(&point)).unwrap()];
             assert!(space.region(&leaf.cells).contains(&point));
             assert_eq!(leaf.verdict.answer, Some(PlanId::in_pool(answer(&[point[0] as u16, point[1] as u16]))));
         }

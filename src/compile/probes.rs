@@ -11,16 +11,15 @@ use super::{
 use crate::{PlanId, Point, Region, Space, sampler::random};
 
 /// A box gets one random probe for this much of its effort, within the bounds below.
-const EFFORT_PER_PROBE: usize = 128;
+const EFFORT_PER_PROBE: usize = 64;
 const MIN_FREE_PROBES: usize = 12;
-const MIN_PAID_PROBES: usize = 3;
+const MIN_KNOWN_PROBES: usize = 3;
 const MAX_PROBES: usize = 256;
 /// A second look, at a box that seemed settled, has this many times the probes.
 const SECOND_LOOK: usize = 4;
 const MAX_CORNERS: u32 = 8;
-const PAID_CORNERS: u32 = 8;
 /// Where random probes are few, a corner weighs this much beside all of them.
-const CORNER_WEIGHT: f64 = 1.0;
+const CORNER_WEIGHT: f64 = 0.3;
 /// The weight of a corner or a solved point beside a random probe. They reveal much, and stand for little volume.
 const WITNESS_WEIGHT: f64 = 0.1;
 
@@ -55,8 +54,8 @@ pub(super) struct Probes {
 impl Probes {
     pub(super) fn new(job: &Job<'_>, node: &Node, region: &Region, is_second: bool, rng: &mut ChaCha8Rng) -> Self {
         // Where calls must tell whether plans are feasible, corners tell the most for the fewest.
-        let is_free = job.is_exact() || node.candidates.iter().all(|candidate| candidate.holds);
-        let least = if is_free { MIN_FREE_PROBES + region.min().len() } else { MIN_PAID_PROBES };
+        let is_free = job.is_exact() || job.gauges || node.candidates.iter().all(|candidate| candidate.holds);
+        let least = if is_free { MIN_FREE_PROBES + region.min().len() } else { 1 };
         let count = (node.effort(job) / EFFORT_PER_PROBE).min(MAX_PROBES.min(job.pace as usize / 1024)).max(least);
         let count = if is_second { SECOND_LOOK * count } else { count };
         let is_exhaustive = job.space.is_finite() && point_count(region) <= (count + MAX_CORNERS as usize) as f64;
@@ -67,17 +66,18 @@ impl Probes {
                 false
             });
         } else {
+            let lattice = &lattice(job, node, region);
             let is_corner =
-                |point: &Point| (0..point.len()).all(|it| [region.min()[it], region.max()[it]].contains(&point[it]));
+                |point: &Point| (0..point.len()).all(|it| [lattice.min()[it], lattice.max()[it]].contains(&point[it]));
             (ends, drawn) = node.paid_points.iter().cloned().partition(is_corner);
+            drawn.retain(|point| region.contains(point));
             drawn.truncate(count);
             // A box that cannot be split needs only its proof, and makes do with the points that it has.
-            let is_final = !is_free && !node.cells.can_split() && !node.paid_points.is_empty();
+            let is_final = !is_free && !node.cells.can_split() && !drawn.is_empty();
             if !is_final {
                 drawn.extend(latin_hypercube(job.space, region, count - drawn.len(), rng));
-                let wanted = if is_free { MAX_CORNERS } else { PAID_CORNERS };
-                for corner in corners(region, wanted, rng) {
-                    ends.extend((ends.len() < wanted as usize && !ends.contains(&corner)).then_some(corner));
+                for corner in corners(lattice, MAX_CORNERS, rng) {
+                    ends.extend((ends.len() < MAX_CORNERS as usize && !ends.contains(&corner)).then_some(corner));
                 }
             }
         }
@@ -91,7 +91,7 @@ impl Probes {
         };
         drawn.into_iter().for_each(|point| add(point, weight, Kind::Drawn));
         ends.into_iter().for_each(|point| add(point, corner_weight * weight, Kind::Drawn));
-        let max_known = if is_second { count.max(MAX_PROBES) } else { count };
+        let max_known = count.max(if is_second { MAX_PROBES } else { MIN_KNOWN_PROBES });
         let likely = &node.likely[..node.likely.len().min(max_known)];
         for &index in likely {
             add(job.focus.points[index as usize].clone(), (1.0 - unseen_share) / likely.len() as f64, Kind::Given);
@@ -99,7 +99,7 @@ impl Probes {
         let mut omits_known_points = likely.len() < node.likely.len();
         for (place, anchor) in node.anchors.iter().map(|&index| &job.anchors[index as usize]).enumerate() {
             let Some(cost) = anchor.solved else { break };
-            if place >= count && !is_second && !is_exhaustive && !anchor.is_required {
+            if place >= count.max(MIN_KNOWN_PROBES) && !is_second && !is_exhaustive && !anchor.is_required {
                 omits_known_points = true;
                 break;
             }
@@ -114,6 +114,18 @@ impl Probes {
         let weight = if job.focus.admits(&point) { WITNESS_WEIGHT / self.list.len() as f64 } else { 0.0 };
         self.list.push(Probe { point, weight, kind: Kind::Given });
     }
+}
+
+/// The region, with its upper ends on real axes moved one float up. Its corners are then its neighbours' too, and are
+/// paid for once. A cliff may lie just there, so a box that is one cell thick keeps its own.
+fn lattice(job: &Job<'_>, node: &Node, region: &Region) -> Region {
+    let mut lattice = region.clone();
+    for (index, axis) in job.space.axes().iter().enumerate().filter(|(_, axis)| axis.value_count().is_none()) {
+        if node.cells.width(index) > 1 && !job.is_exact() {
+            lattice.max[index] = region.max[index].next_up().min(*axis.range().end());
+        }
+    }
+    lattice
 }
 
 /// Random points that spread evenly along every axis.

@@ -18,6 +18,7 @@ use crate::{
     PlanId, Point, Pool, Region,
     sampler::{
         Proof,
+        oracle::Slopes,
         surrogate::{Design, Surrogate},
     },
 };
@@ -33,7 +34,7 @@ const EFFORT_PER_TEST: usize = 256;
 const EFFORT_PER_RESCUE: usize = 16;
 /// Plans that have served no probe of a box are tried at each: this many, and more if a call that saved this share of
 /// a miss would be worth its price.
-const MIN_LONG_SHOTS: usize = 2;
+const MIN_LONG_SHOTS: usize = 1;
 const LONG_SHOT_GAIN: f64 = 1e-4;
 
 #[derive(Clone, Copy)]
@@ -41,6 +42,19 @@ pub(super) struct Entry {
     /// Infinity is infeasible, and minus infinity is no guess at all.
     pub(super) cost: f64,
     pub(super) is_real: bool,
+    /// Whether the plan was found feasible at the probe's stand-in.
+    pub(super) is_vouched: bool,
+}
+
+impl Entry {
+    fn real(cost: f64) -> Self {
+        Self { cost, is_real: true, is_vouched: false }
+    }
+
+    /// Whether a call has shown the plan to be feasible.
+    pub(super) fn is_seen(&self) -> bool {
+        self.is_vouched || self.is_real && self.cost < f64::INFINITY
+    }
 }
 
 pub(super) struct Column {
@@ -60,7 +74,7 @@ impl Column {
 
     /// Whether no call has found it feasible in this box.
     fn is_unseen(&self) -> bool {
-        self.entries.iter().all(|entry| !entry.is_real || entry.cost == f64::INFINITY)
+        self.entries.iter().all(|entry| !entry.is_seen())
     }
 
     pub(super) fn may_hold(&self) -> bool {
@@ -101,7 +115,7 @@ impl<'a> Table<'a> {
         if !job.is_exact() {
             table.test_winners(node.effort(job) / EFFORT_PER_TEST);
             if let Some(slopes) = table.slopes() {
-                gauge(&mut table, slopes, node.effort(job));
+                gauge(&mut table, slopes, price / node.mass);
             }
             table.ask_winners();
             let doubted = table.worth_refitting(price / node.mass);
@@ -117,9 +131,8 @@ impl<'a> Table<'a> {
     }
 
     /// The slopes, if clearances stand in for calls at the probes.
-    pub(super) fn slopes(&self) -> Option<&'a [f64]> {
-        let job = self.job;
-        job.slopes.as_deref().filter(|_| job.settings.proves && !job.is_exact() && !self.probes.is_exhaustive)
+    pub(super) fn slopes(&self) -> Option<&'a Slopes> {
+        self.pool.oracle().slopes().filter(|_| self.job.gauges && !self.probes.is_exhaustive)
     }
 
     pub(super) fn rows(&self) -> std::ops::Range<usize> {
@@ -136,7 +149,7 @@ impl<'a> Table<'a> {
         let tie = RESOLUTION * self.job.typical_cost;
         for (index, column) in self.columns.iter().enumerate() {
             // A tie goes to a plan that needs no call.
-            let Entry { cost, is_real } = column.entries[row];
+            let Entry { cost, is_real, .. } = column.entries[row];
             let cost = if is_real || column.candidate.holds { cost } else { cost + tie };
             if cost < least {
                 (winner, least) = (Some(index), cost);
@@ -170,7 +183,8 @@ impl<'a> Table<'a> {
             if candidate.model.is_none() && !job.is_exact() {
                 candidate.model = pool.fixed_cost(candidate.plan).map(|cost| Arc::new(Surrogate::constant(cost, 0.0)));
             }
-            let entries = vec![Entry { cost: f64::NEG_INFINITY, is_real: false }; self.probes.list.len()];
+            let entries =
+                vec![Entry { cost: f64::NEG_INFINITY, is_real: false, is_vouched: false }; self.probes.list.len()];
             self.columns.push(Column { candidate, entries, was_tried: false, sits_out: false });
             self.predict(self.columns.len() - 1);
         }
@@ -181,11 +195,11 @@ impl<'a> Table<'a> {
                 false => pool.known_costs(&plans, &probe.point, &mut costs),
             }
             for (column, &cost) in self.columns[first..].iter_mut().zip(&costs).filter(|(_, cost)| !cost.is_nan()) {
-                column.entries[row] = Entry { cost, is_real: true };
+                column.entries[row] = Entry::real(cost);
             }
             if let Kind::Solved { plan, cost, .. } = probe.kind {
                 let own = self.columns[first..].iter_mut().find(|column| column.candidate.plan == plan);
-                own.into_iter().for_each(|column| column.entries[row] = Entry { cost, is_real: true });
+                own.into_iter().for_each(|column| column.entries[row] = Entry::real(cost));
             }
         }
         let lacks_model = |&index: &usize| !job.is_exact() && self.columns[index].candidate.model.is_none();
@@ -218,7 +232,7 @@ impl<'a> Table<'a> {
         {
             Arc::make_mut(model).error = surprise / SPREAD;
         }
-        entries[row] = Entry { cost, is_real: true };
+        entries[row] = Entry::real(cost);
     }
 
     /// Fits these columns' surrogates to `count` new points, or costs a box that has no more points than that.
@@ -273,7 +287,7 @@ impl<'a> Table<'a> {
         let (proof, clearance) = self.pool.prove_and_measure(column.candidate.plan, self.region);
         column.candidate.holds = proof == Proof::Holds;
         if proof == Proof::Fails {
-            column.entries.fill(Entry { cost: f64::INFINITY, is_real: true });
+            column.entries.fill(Entry::real(f64::INFINITY));
         }
         clearance
     }
@@ -282,6 +296,7 @@ impl<'a> Table<'a> {
     /// take a call for each, so only the first few that have served no other probe are tried.
     fn ask_winners(&mut self) {
         let Probes { list, is_exhaustive, .. } = self.probes;
+        let has_stand_ins = self.pool.oracle().cost_only_axes() != 0;
         for row in self.rows().filter(|&row| list[row].weight > 0.0) {
             if let Kind::Solved { is_required, .. } = list[row].kind {
                 // No smaller box will come in which to find that a guess was wrong.
@@ -291,7 +306,9 @@ impl<'a> Table<'a> {
             while let Some(index) = self.winner(row) {
                 let Column { candidate, entries, .. } = &self.columns[index];
                 let is_guessed = entries[row].cost.is_finite();
-                if entries[row].is_real || is_guessed && (candidate.holds || self.slopes().is_some()) {
+                if entries[row].is_real
+                    || is_guessed && (candidate.holds || entries[row].is_vouched || self.slopes().is_some())
+                {
                     break;
                 }
                 long_shots += usize::from(self.columns[index].is_unseen());
@@ -300,11 +317,16 @@ impl<'a> Table<'a> {
                     (column.entries[row].cost, column.sits_out) = (f64::INFINITY, true);
                     continue;
                 }
-                if self.job.settings.proves && self.columns[index].may_hold() {
+                if self.job.settings.proves && self.columns[index].may_hold() && !self.columns[index].is_unseen() {
                     self.try_proof(index);
                 }
-                if !(is_guessed && self.columns[index].candidate.holds) {
+                let Column { candidate, entries, .. } = &mut self.columns[index];
+                if !is_guessed || !candidate.holds && (!has_stand_ins || list[row].kind != Kind::Drawn) {
                     self.ask(index, row);
+                } else if !candidate.holds && !entries[row].is_real {
+                    entries[row].is_vouched =
+                        self.pool.oracle().seems_feasible(self.pool.0, candidate.plan, &list[row].point);
+                    entries[row].cost = if entries[row].is_vouched { entries[row].cost } else { f64::INFINITY };
                 }
             }
         }
@@ -323,7 +345,7 @@ impl<'a> Table<'a> {
                 }
             }
             for &(index, column) in &doubtful {
-                let (Entry { cost, is_real }, error) = (column.entries[row], column.error());
+                let (Entry { cost, is_real, .. }, error) = (column.entries[row], column.error());
                 let gap = if cost == least { second - cost } else { cost - least };
                 if !is_real && gap < SPREAD * error {
                     // Close to the expected overshoot of a normal error beyond the gap.
@@ -359,7 +381,7 @@ impl<'a> Table<'a> {
         let others = distinct(tried.filter(|&plan| self.column(plan).is_none()));
         if let Some((plan, cost)) = self.pool.cheapest_among(&others, &self.probes.list[row].point) {
             self.add(vec![Candidate::new(plan)], rng);
-            self.columns.last_mut().into_iter().for_each(|it| it.entries[row] = Entry { cost, is_real: true });
+            self.columns.last_mut().into_iter().for_each(|it| it.entries[row] = Entry::real(cost));
             self.ask_winners();
         }
     }

@@ -96,7 +96,7 @@ impl Tree {
         while self.splits() < pause {
             plans.check_costs()?;
             if job.meter.has_refused() || job.meter.is_late() {
-                return Ok(Some(if job.meter.is_late() { CompileEnd::Stopped } else { CompileEnd::CallLimit }));
+                return Ok(Some(job.limit_reached()));
             }
             if self.queue.is_empty() {
                 return Ok(Some(CompileEnd::Settled));
@@ -136,12 +136,17 @@ impl Tree {
             .collect();
         self.repair(job, plans, &mut round, budget)?;
         let pool = Pool(plans);
-        let bounds = pool.round(job.threads, &round, |(_, branch)| {
-            branch.node.halves(job, branch.axis).map(|halves| halves.map(|half| bound(job, pool, half, budget)))
+        // The upper halves get to know what the lower ones have paid for.
+        let [lower, upper] = [0, 1].map(|side| {
+            let half = |branch: &Branch| Some(bound(job, pool, branch.node.half(job, branch.axis, side)?, budget));
+            pool.round(job.threads, &round, |(_, branch)| half(branch)).unwrap_or_default()
         });
-        for ((vertex, branch), halves) in round.iter().zip(bounds.unwrap_or_default()) {
-            self.vertices[*vertex].halves = halves.as_ref().map(|_| (branch.axis as u8, self.vertices.len()));
-            halves.into_iter().flatten().for_each(|half| self.push(half));
+        for ((vertex, branch), (lower, upper)) in round.iter().zip(lower.into_iter().zip(upper)) {
+            if let Some((lower, upper)) = lower.zip(upper) {
+                self.vertices[*vertex].halves = Some((branch.axis as u8, self.vertices.len()));
+                self.push(lower);
+                self.push(upper);
+            }
         }
         let calls = job.meter.searched() - calls_before;
         (self.calls, self.calls_per_split) = (self.calls + calls, calls / round.len().max(1) as u64);
@@ -184,8 +189,11 @@ impl Tree {
     /// The answer of the smallest box so far that holds the point, or else its best other plan.
     fn answer_at(&self, job: &Job<'_>, point: &[f64]) -> Option<PlanId> {
         let (mut vertex, mut cells) = (&self.vertices[0], CellBox::whole(job.space));
-        while let Some((axis, lower)) = vertex.halves {
-            vertex = &self.vertices[lower + super::partition::descend(job.space, &mut cells, axis.into(), point)];
+        while let Some((axis, lower)) = vertex.halves.map(|(axis, lower)| (usize::from(axis), lower))
+            && let Some([below, above]) = cells.halves(axis)
+        {
+            let is_upper = job.space.axes()[axis].quantizer().cell(point[axis]) > below.last[axis];
+            (vertex, cells) = (&self.vertices[lower + usize::from(is_upper)], if is_upper { above } else { below });
         }
         vertex.verdict.answer.or(vertex.verdict.runners_up.first().copied())
     }

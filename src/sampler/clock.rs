@@ -17,7 +17,7 @@ const MAX_COMPILE_RESERVE: Duration = Duration::from_secs(60);
 /// An audit gets at least this share of the calls' time, since the budget may be far more than the time allows.
 const MIN_AUDIT_SHARE: f64 = 0.1;
 /// The most that the approximator's own search may take: of the cap, and of the time limit.
-const SEARCH_SHARE: f64 = 0.35;
+const SEARCH_SHARE: f64 = 0.6;
 const SEARCH_TIME_SHARE: f64 = 0.3;
 /// The most of the calls left that old plans may take to enter the pool.
 const ADMISSION_SHARE: f64 = 0.2;

@@ -100,6 +100,13 @@ impl<'a> Pool<'a> {
         self.oracle().fixed_cost(plan)
     }
 
+    /// Each plan with that cost, the cheapest first.
+    pub(crate) fn by_fixed_cost(&self) -> Option<Vec<(PlanId, f64)>> {
+        let mut plans: Vec<_> = self.ids().map(|plan| Some((plan, self.fixed_cost(plan)?))).collect::<Option<_>>()?;
+        plans.sort_by(|a, b| a.1.total_cmp(&b.1));
+        Some(plans).filter(|plans| !plans.is_empty())
+    }
+
     /// What clearances and `holds_over` show of a region, once it is widened by the axes' margins.
     pub(crate) fn prove(&self, plan: PlanId, region: &Region) -> Proof {
         self.prove_and_measure(plan, region).0
@@ -114,7 +121,7 @@ impl<'a> Pool<'a> {
                 // The first piece contains the region, and any others are margins across a seam.
                 first.get_or_insert(found);
                 proof == Proof::Holds
-                    || proof == Proof::Unknown && oracle.asks_holds_over() && self.holds_over(plan, piece)
+                    || proof == Proof::Unknown && oracle.asks_holds_over() && oracle.seems_to_hold(self.0, plan, piece)
             });
         let (proof, clearance) = first.unwrap_or((Proof::Unknown, None));
         (

@@ -17,7 +17,7 @@ pub(crate) enum Stream {
     HoldOut,
     Reduction,
     WarmStart,
-    Scouting,
+    Diversifying,
     SpotChecks,
     Trials,
 }

@@ -145,3 +145,17 @@ fn it_finds_a_plan_that_only_a_landmark_hints_at() {
     let built = domain.builder().solver_calls(20).max_regions(4).checked_at_run_time().build().unwrap();
     assert_eq!(built.report.plans_found, 4);
 }
+
+#[test]
+fn a_small_space_of_failures_comes_out_exact() {
+    // A ladder of 12 rungs: a plan takes the upper or the lower link at each, and three of the 24 links are down.
+    let axes = ["first", "second", "third"].map(|name| Axis::int(name, 0..=23));
+    let cost = |&lower: &u32, down: &[f64]| {
+        let is_used = |&link: &f64| (lower >> (link as u32 / 2) & 1) == link as u32 % 2;
+        (!down.iter().any(is_used)).then(|| 12.0 + f64::from(lower.count_ones()))
+    };
+    let domain = Toy::new(axes, (0..1 << 12).filter(|lower: &u32| lower.count_ones() <= 3), cost);
+    // The 299 plans are each the best somewhere, and 220 of them at only 6 of the 13,824 points.
+    let library = domain.builder().solver_calls(450).build().unwrap().library;
+    assert!(domain.space.points().all(|at| library.lookup(&at).ok().copied() == domain.solve(&at)));
+}

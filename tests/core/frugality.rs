@@ -1,11 +1,11 @@
 //! How many calls a build makes of its domain, and the cap on them.
 
-use planlib::{Axis, BuildError, CompileEnd, Miss, approx::Sss};
+use planlib::{Axis, BuildError, CompileEnd, Miss, Point, approx::Sss};
 
 use crate::support::{
-    random,
+    assert_mentions, random,
     toy::{Plan, Toy},
-    toys::{depots, lane_clearance, lanes, unit_cube},
+    toys::{depots, grid, lane_clearance, lanes, unit_cube},
 };
 
 /// Thirty cones on three real axes.
@@ -96,4 +96,55 @@ fn a_region_says_that_no_plan_is_known_only_if_no_call_found_one_there() {
     let known = seen.iter().filter(|(plan, _)| library.plans().contains(plan));
     assert!(known.clone().count() > 300);
     assert!(known.into_iter().all(|(_, at)| library.lookup(at.as_slice()) == Err(Miss::NotShownFeasible)));
+}
+
+#[test]
+fn a_cap_that_leaves_answers_unproven_is_named() {
+    // Without `holds_over`, each of the 90,000 points takes a call.
+    let domain = Toy::new(grid(300), [0], |_: &u8, _| Some(1.0));
+    for cap in [20_000, 60_000, 90_000] {
+        match domain.builder().solver_calls(5).cost_calls(cap).build() {
+            Ok(built) => assert_eq!(built.report.compile_end, CompileEnd::CallLimit),
+            Err(error) => assert_mentions(error.reason(), &["cost_calls"]),
+        }
+    }
+}
+
+/// Eleven lanes as in [`lanes`], with a third axis that is a price. Above `closing`, the middle lane is shut.
+fn priced_lanes(closing: f64) -> Toy<u8> {
+    let axes = ["x", "y", "price"].map(|name| Axis::real(name, 0.0..=1.0, 128));
+    let cost = move |&lane: &u8, at: &[f64]| {
+        let is_open = lane_clearance(&lane, at) > 0.0 && (lane != 5 || at[2] <= closing);
+        is_open.then(|| 10.0 + (f64::from(lane) - 4.0 - 2.0 * at[2]).abs())
+    };
+    Toy::new(axes, 0..=10, cost).holding(move |&lane, region| {
+        let nearest = [0.5, f64::from(lane) / 10.0];
+        let nearest = [0, 1].map(|axis| nearest[axis].clamp(region.min()[axis], region.max()[axis]));
+        lane_clearance(&lane, &nearest) > 0.0 && (lane != 5 || region.max()[2] <= closing)
+    })
+}
+
+#[test]
+fn an_axis_that_seems_to_change_only_costs_never_gets_an_infeasible_answer() {
+    for closing in [1.0, 0.99, 0.5] {
+        let domain = priced_lanes(closing);
+        let library = domain.builder().solver_calls(30).max_regions(4000).build().unwrap().library;
+        assert!(loss(&domain, &library) < 0.005, "{} at {closing}", loss(&domain, &library));
+        assert!(closing == 1.0 || library.lookup(&[0.0, 0.0, 0.999]).is_ok_and(|&lane| lane != 5));
+    }
+}
+
+#[test]
+fn lookup_best_finds_a_plan_in_nearly_all_the_slivers_that_proofs_leave() {
+    // Each plan serves a disc, and the discs do not cover the square.
+    let room = |&plan: &usize, at: &[f64]| {
+        0.12 - (at[0] - random::noise(plan, &[0.0])).hypot(at[1] - random::noise(plan, &[1.0]))
+    };
+    let domain = Toy::new(unit_cube(2), 0..25, move |plan, at| (room(plan, at) > 0.0).then_some(1.0));
+    let domain = domain.clearing(&[1.0, 1.0], room);
+    let (library, mut rng) = (domain.builder().max_regions(1500).build().unwrap().library, random::rng(1));
+    let servable = |at: &Point| library.lookup(at).is_err() && domain.cheapest(library.plans(), at).is_some();
+    let slivers: Vec<Point> = (0..50_000).map(|_| random::point(&domain.space, &mut rng)).filter(servable).collect();
+    let missed = slivers.iter().filter(|&at| library.lookup_best(at, |plan| domain.cost_at(plan, at)).is_err()).count();
+    assert!(slivers.len() > 500 && 100 * missed < slivers.len(), "{missed} of {}", slivers.len());
 }

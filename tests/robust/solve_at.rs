@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::{
     support::{
         assert_mentions, refusal,
+        toy::Toy,
         toys::{proven_parcels, reach, stay},
     },
     watched::{Watched, approximators},
@@ -49,4 +50,13 @@ fn a_build_that_cannot_meet_them_fails_with_the_cause() {
     assert!(matches!(refusal(builder().solve_at([[91.0]])), BuildError::PointOutsideSpace(_)));
     let failing = Builder::with_solver(&toy, Fallible::new(|_: &Point| Err("no licence")));
     assert_mentions(refusal(failing.solve_at([[25.0]])), &["solve_at", "no licence"]);
+}
+
+#[test]
+fn they_are_met_whatever_the_unit_of_cost() {
+    let cost = |&size: &u32, cm: &[f64]| (cm[0] <= size.into()).then_some(1e-9 * f64::from(size));
+    let toy = Toy::new([Axis::real("cm", 0.0..=90.0, 3)], [20, 40, 80], cost);
+    let toy = toy.holding(|&size, region| region.max()[0] <= size.into());
+    // The box of 40 cm costs twice as much, though only 2e-8 more.
+    assert_mentions(refusal(toy.builder().solver_calls(10).solve_at([[15.0]])), &["solve_at", "[15.0]"]);
 }

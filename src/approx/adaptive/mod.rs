@@ -2,6 +2,7 @@
 
 mod batch;
 mod calibration;
+mod census;
 mod evidence;
 mod growth;
 mod incumbents;
@@ -53,7 +54,13 @@ impl Approximator for Adaptive {
         while sampler.pool().is_empty() && search.learn_and_call(sampler)? {}
         let affordable = sampler.pool().calls_left() / CALLS_PER_SITE;
         let mut search = Search::new(affordable.try_into().unwrap_or(usize::MAX), sampler);
-        while search.learn_and_call(sampler)? {}
+        let is_partial = sampler.space().point_count() > Some(search.sites.points.len() as u128);
+        let mut census = is_partial.then_some(census::finish);
+        while search.learn_and_call(sampler)? {
+            census
+                .take_if(|_| search.incumbents.has_cliffs && census::is_due(sampler))
+                .map_or(Ok(()), |it| it(sampler))?;
+        }
         sampler.solve_random(sampler.remaining())?;
         Ok(Box::new(CheapestWithRepair))
     }

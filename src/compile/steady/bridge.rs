@@ -11,7 +11,7 @@ use crate::{BuildError, Pool, approx::Aim, sampler::Plans};
 /// The share of the search's calls that bridges may take on top.
 const CALL_SHARE: f64 = 0.125;
 /// All bridges together may lose this share of the hysteresis, over all instances.
-const LOSS_SHARE: f64 = 1.0 / 256.0;
+const LOSS_SHARE: f64 = 1.0 / 1024.0;
 /// Bridges may add as many regions as there are, and these.
 const EXTRA_REGIONS: usize = 256;
 /// A region is left whole if this many of its longest unsteady borders have no bridge.
@@ -37,7 +37,7 @@ pub(super) fn bridge(borders: &mut Borders<'_>, plans: &mut dyn Plans, most_regi
     let mut changed: Vec<usize> = (0..borders.tracts.len()).collect();
     let mut bridging = Bridging {
         finder: (job.policy.aim() == Aim::CheapestWithRepair && !job.is_exact()).then(Finder::default),
-        touching: job.space.axes().iter().map(|axis| u32::from(!axis.is_choice())).collect(),
+        touching: borders.mesh.touching(),
         loss_left: LOSS_SHARE * job.settings.hysteresis,
         last_call: searched + calls.min(job.meter.calls_left() / 2),
         borders,

@@ -7,7 +7,6 @@
 
 mod bridge;
 mod finder;
-mod mesh;
 mod tract;
 
 use std::collections::BTreeMap;
@@ -15,10 +14,10 @@ use std::collections::BTreeMap;
 use super::{
     Job,
     bound::{Plans, Verdict},
+    mesh::{Mesh, Reach},
     partition::{Leaf, Partition},
 };
 use crate::{Axis, BuildError, PlanId, Pool, sampler};
-use mesh::{Mesh, Reach};
 use tract::{Modelled, Tract};
 
 /// The most plans that a region lets a controller keep, beside its answer.
@@ -87,7 +86,6 @@ impl Borders<'_> {
     fn answered_neighbours(&self, region: usize, reach: &Reach) -> Vec<(usize, f64)> {
         let mut neighbours = self.mesh.neighbours(region, reach);
         neighbours.retain(|&(other, _)| self.tracts[other].is_some());
-        neighbours.sort_by(|a, b| b.1.total_cmp(&a.1));
         neighbours
     }
 

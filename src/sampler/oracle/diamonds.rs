@@ -8,19 +8,19 @@ const SLACK: f64 = 1e-6;
 const ROUNDING: f64 = 1e-12;
 
 /// The most that a clearance changes along each axis of a space.
-pub(super) struct Slopes {
-    pub(super) by_axis: Vec<f64>,
+pub(crate) struct Slopes {
+    pub(crate) by_axis: Vec<f64>,
     pub(super) bounds: Region,
 }
 
 impl Slopes {
     /// The most change over these distances along the axes.
-    fn over(&self, distance: impl Fn(usize) -> f64) -> f64 {
+    pub(crate) fn over(&self, distance: impl Fn(usize) -> f64) -> f64 {
         // An infinite slope over no distance changes nothing.
         self.by_axis.iter().enumerate().map(|(axis, slope)| slope * distance(axis)).filter(|it| !it.is_nan()).sum()
     }
 
-    pub(super) fn between(&self, from: &[f64], to: &[f64]) -> f64 {
+    pub(crate) fn between(&self, from: &[f64], to: &[f64]) -> f64 {
         self.over(|axis| (from[axis] - to[axis]).abs())
     }
 
@@ -89,33 +89,49 @@ impl Diamonds {
 
     /// A diamond that contains the region.
     pub(super) fn around(&self, slopes: &Slopes, region: &Region) -> Option<&Diamond> {
-        self.0.first().and_then(|_| self.search(slopes, region, 0, 0, &mut slopes.bounds.clone()))
+        let mut found = None;
+        self.walk(&region.min, (0, 0), &mut slopes.bounds.clone(), &mut |Node { diamond, greatest_size, .. }, cell| {
+            let is_open = found.is_none() && *greatest_size > slopes.needed(&cell.min, &cell.max, region);
+            if is_open && slopes.settles(&diamond.point, diamond.clearance, region) {
+                found = Some(diamond);
+            }
+            is_open
+        });
+        found
     }
 
-    fn search(
-        &self,
-        slopes: &Slopes,
-        region: &Region,
-        node: usize,
-        axis: usize,
-        cell: &mut Region,
-    ) -> Option<&Diamond> {
-        let Node { diamond, greatest_size, children } = &self.0[node];
-        if *greatest_size <= slopes.needed(&cell.min, &cell.max, region) {
-            return None;
-        }
-        if slopes.settles(&diamond.point, diamond.clearance, region) {
-            return Some(diamond);
-        }
-        let (min, max) = (cell.min[axis], cell.max[axis]);
-        let (middle, next_axis) = (min.midpoint(max), (axis + 1) % cell.min.len());
-        let nearer = usize::from(region.min[axis] >= middle);
-        let found = [nearer, 1 - nearer].into_iter().filter(|&side| children[side] != 0).find_map(|side| {
-            (cell.min[axis], cell.max[axis]) = [(min, middle), (middle, max)][side];
-            self.search(slopes, region, children[side], next_axis, cell)
+    /// Up to `count` values, the nearest to the point first.
+    pub(super) fn nearest(&self, slopes: &Slopes, point: &[f64], count: usize) -> Vec<&Diamond> {
+        let (mut found, here) = (Vec::<(f64, &Diamond)>::with_capacity(count + 1), Region::new(point, point));
+        self.walk(point, (0, 0), &mut slopes.bounds.clone(), &mut |Node { diamond, .. }, cell| {
+            let is_open = slopes.needed(&cell.min, &cell.max, &here) < found.get(count - 1).map_or(f64::MAX, |it| it.0);
+            let distance = slopes.between(point, &diamond.point);
+            if is_open && distance.is_finite() {
+                found.insert(found.partition_point(|nearer| nearer.0 <= distance), (distance, diamond));
+                found.truncate(count);
+            }
+            is_open
         });
+        found.into_iter().map(|it| it.1).collect()
+    }
+
+    /// Visits a node with its cell and, if that says to go on, the nodes below it, on the point's side first.
+    fn walk<'a>(
+        &'a self,
+        point: &[f64],
+        (node, axis): (usize, usize),
+        cell: &mut Region,
+        visit: &mut impl FnMut(&'a Node, &Region) -> bool,
+    ) {
+        let Some(Node { children, .. }) = self.0.get(node).filter(|node| visit(node, cell)) else { return };
+        let (min, max) = (cell.min[axis], cell.max[axis]);
+        let middle = min.midpoint(max);
+        let nearer = usize::from(point[axis] >= middle);
+        for side in [nearer, 1 - nearer].into_iter().filter(|&side| children[side] != 0) {
+            (cell.min[axis], cell.max[axis]) = [(min, middle), (middle, max)][side];
+            self.walk(point, (children[side], (axis + 1) % point.len()), cell, visit);
+        }
         (cell.min[axis], cell.max[axis]) = (min, max);
-        found
     }
 
     /// The nodes above a point's place, each with the side on which the point lies.

@@ -27,6 +27,10 @@ pub(super) enum Fact {
     Holds(PlanId, Box<Region>),
     /// Whether a proof covers the whole space.
     Everywhere(PlanId, bool),
+    /// What `holds_over` said of a region that spans the cost-only axes, by its two corners.
+    Stretched(PlanId, Box<PointKey>, bool),
+    /// Feasibility depends on an axis that was taken to be cost-only.
+    NotCostOnly,
     /// `cost` said no, and that is kept even if the cache is full.
     Fails(PlanId, Point),
 }
@@ -52,6 +56,7 @@ struct Record {
     /// The two corners of each region that `holds_over` accepted, end to end.
     accepted: Vec<f64>,
     failures: Vec<Point>,
+    stretched: HashMap<PointKey, bool>,
 }
 
 #[derive(Default)]
@@ -62,6 +67,8 @@ pub(super) struct Memory {
     records: Vec<Record>,
     repeats: usize,
     costs_vary: bool,
+    /// The axes, as bits, that have been seen to change what plans cost and never whether they are feasible.
+    pub(super) cost_only: u32,
     pub(super) fault: Option<ProofError>,
 }
 
@@ -105,6 +112,8 @@ impl Memory {
                 self.records[plan.index()].accepted.extend(region.min.iter().chain(&region.max))
             }
             Fact::Everywhere(plan, holds) => self.records[plan.index()].holds_everywhere = Some(holds),
+            Fact::Stretched(plan, key, holds) => drop(self.records[plan.index()].stretched.insert(*key, holds)),
+            Fact::NotCostOnly => self.cost_only = 0,
             Fact::Fails(plan, point) => self.records[plan.index()].failures.push(point),
         }
     }
@@ -132,6 +141,10 @@ impl Memory {
 
     pub(super) fn holds_everywhere(&self, plan: PlanId) -> Option<bool> {
         self.records[plan.index()].holds_everywhere
+    }
+
+    pub(super) fn stretched(&self, plan: PlanId, key: &PointKey) -> Option<bool> {
+        self.records[plan.index()].stretched.get(key).copied()
     }
 
     /// Visits each cached point that has a feasible plan, with the cheapest such plan, in no fixed order.

@@ -4,9 +4,11 @@
 //! round learns is remembered only when it ends, and a round that runs out of calls is thrown away whole. Neither
 //! the answers nor the count of calls then depend on which thread came first.
 
+mod cost_only;
 mod diamonds;
 mod memory;
 mod meter;
+mod plane;
 
 use std::sync::{
     Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard,
@@ -18,10 +20,14 @@ use super::{
     random::{centre, seed_for},
 };
 use crate::{PlanId, Region, Space};
-use diamonds::{Diamond, Slopes};
+use diamonds::Diamond;
+pub(crate) use diamonds::Slopes;
 use memory::{CACHE_BYTES, Costs, Fact, Memory};
 pub(crate) use meter::{Allowance, FIRST_PLAN_CHECKS, Meter, USUAL_CALLS};
+pub(crate) use plane::Plane;
 
+/// A plane is fitted to this many of the nearest clearances for each of its terms.
+const VALUES_PER_TERM: usize = 3;
 /// Where costs seem fixed, one estimate in this many still asks `cost`, in case they are not.
 const DOUBTED_ESTIMATES: u64 = 16;
 
@@ -109,7 +115,7 @@ impl Oracle {
                     let failed = costs.iter().filter(|(_, cost)| cost.is_infinite());
                     failed.for_each(|&(plan, _)| memory.learn(Fact::Fails(plan, point.clone()), None));
                 }
-                Fact::Clearance(..) | Fact::Everywhere(..) if is_broken => {}
+                Fact::Clearance(..) | Fact::Everywhere(..) | Fact::Stretched(..) | Fact::NotCostOnly if is_broken => {}
                 fact => memory.learn(fact, self.slopes.as_ref()),
             }
         }
@@ -153,8 +159,14 @@ impl Oracle {
         self.memory().fixed_cost(plan)
     }
 
-    pub(crate) fn slopes(&self) -> Option<&[f64]> {
-        self.slopes.as_ref().map(|slopes| slopes.by_axis.as_slice())
+    pub(crate) fn slopes(&self) -> Option<&Slopes> {
+        self.slopes.as_ref()
+    }
+
+    /// What the clearances seen nearest to a point suggest around it, at no call.
+    pub(crate) fn plane(&self, plan: PlanId, point: &[f64]) -> Option<Plane> {
+        let (slopes, memory) = (self.slopes.as_ref()?, self.memory());
+        Plane::through(slopes, &memory.diamonds(plan).nearest(slopes, point, VALUES_PER_TERM * (point.len() + 1)))
     }
 
     pub(super) fn costs(&self, source: &dyn Source, plans: &[PlanId], point: &[f64], costs: &mut [f64]) {

@@ -72,7 +72,23 @@ impl<'a> Mesh<'a> {
         Some([lower, lower + 1])
     }
 
+    /// The region that holds a point of the space.
+    pub(super) fn locate(&self, point: &[f64]) -> usize {
+        let mut node = 0;
+        while let Some((axis, lower)) = self.nodes[node].split {
+            let cell = self.space.axes()[axis].quantizer().cell(point[axis]);
+            node = lower + usize::from(cell > self.cells(lower).last[axis]);
+        }
+        node
+    }
+
+    /// The reach to the regions that touch. A label has no neighbours.
+    pub(super) fn touching(&self) -> Reach {
+        self.space.axes().iter().map(|axis| u32::from(!axis.is_choice())).collect()
+    }
+
     /// The other regions within reach, each with its *contact*: the places, in cells, whose readings fall in both.
+    /// The greatest contact comes first.
     pub(super) fn neighbours(&self, region: usize, reach: &Reach) -> Vec<(usize, f64)> {
         let (own, axes) = (self.cells(region), self.space.axes());
         let most_apart = if axes.len() <= MOST_AXES_WITH_CORNERS { axes.len() } else { 1 };
@@ -89,6 +105,7 @@ impl<'a> Mesh<'a> {
                 open.extend((apart <= most_apart).then_some((half, apart)));
             }
         }
+        found.sort_by(|a: &(usize, f64), b| b.1.total_cmp(&a.1));
         found
     }
 

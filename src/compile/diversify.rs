@@ -21,18 +21,18 @@ const REPAIRS: usize = 4;
 const DRAWS: usize = 256;
 
 /// Repairs the most unlike plans where they are infeasible, and goes on from the most unlike of the old and the new.
-pub(super) fn scout(job: &Job<'_>, plans: &mut dyn Plans) -> Result<(), BuildError> {
+pub(super) fn diversify(job: &Job<'_>, plans: &mut dyn Plans) -> Result<(), BuildError> {
     if !job.repair_has_helped || job.reduces() || !job.lists_unlike_plans(Pool(plans)) {
         return Ok(());
     }
     job.meter.release(0.15);
-    let mut rng = stream(job.seed, Stream::Scouting);
-    let mut scouts = sample_of_pool(job, Pool(plans));
+    let mut rng = stream(job.seed, Stream::Diversifying);
+    let mut unlike = sample_of_pool(job, Pool(plans));
     for _ in 0..ROUNDS {
         let pool = Pool(plans);
-        scouts = spread(pool, &scouts);
+        unlike = spread(pool, &unlike);
         let mut jobs: Vec<Repair> = Vec::new();
-        for &plan in scouts.iter().filter(|&&plan| !pool.holds_everywhere(plan)) {
+        for &plan in unlike.iter().filter(|&&plan| !pool.holds_everywhere(plan)) {
             let points = (0..DRAWS).map(|_| job.focus.draw(job.space, &mut rng));
             jobs.extend(points.filter(|point| pool.cost(plan, point).is_none()).take(REPAIRS).map(|point| Repair {
                 plan,
@@ -41,7 +41,7 @@ pub(super) fn scout(job: &Job<'_>, plans: &mut dyn Plans) -> Result<(), BuildErr
             }));
         }
         let known = pool.len();
-        scouts.extend(plans.repair(&jobs, job.threads)?.into_iter().flatten().map(|(plan, _)| plan));
+        unlike.extend(plans.repair(&jobs, job.threads)?.into_iter().flatten().map(|(plan, _)| plan));
         if plans.len() == known || job.meter.calls_left() == 0 {
             break;
         }
