@@ -59,6 +59,8 @@ pub(super) struct Job<'a> {
     pub(super) basis: Basis,
     /// The required ones first, and then the other solved ones.
     pub(super) anchors: Vec<Anchor<'a>>,
+    /// A plan that holds everywhere, for a compile that is stopped before its first box is done.
+    pub(super) fallback: Option<PlanId>,
     pub(super) listing: Option<Listing>,
     /// With a tolerance, the few plans that serve nearly every point within it. They are in order of id.
     pub(super) preferred: Option<Vec<PlanId>>,
@@ -105,6 +107,7 @@ impl<'a> Job<'a> {
             basis: Basis::new(space),
             typical_cost: typical_cost(anchors.iter().filter_map(|anchor| anchor.solved)),
             anchors,
+            fallback: None,
             listing: None,
             preferred: None,
             pace: calls_left.min(usual_calls) as f64,
@@ -115,6 +118,8 @@ impl<'a> Job<'a> {
             gauges: false,
         };
         job.meter.release(0.5);
+        let first = job.anchors.first().filter(|_| settings.proves).map(|anchor| anchor.plan);
+        job.fallback = first.filter(|&plan| pool.holds_everywhere(plan));
         job.listing = Listing::new(&job, pool);
         job.meter.release(0.25);
         job.try_domain(pool);

@@ -54,8 +54,9 @@ impl Tree {
         let plans = || solved.clone().chain(pool.ids()).take(if job.listing.is_some() { 0 } else { affordable });
         let budget = tree.budget(job, job.typical_cost);
         let root = pool.round(job.threads, &[()], |()| bound(job, pool, Node::root(job, plans()), budget));
-        let unseen = || (Verdict { mass: 1.0, servable: 1.0, ..Verdict::default() }, None);
-        tree.push(root.and_then(|mut root| root.pop()).unwrap_or_else(unseen));
+        let unseen =
+            Verdict { answer: job.fallback, proven: job.fallback, mass: 1.0, servable: 1.0, ..Verdict::default() };
+        tree.push(root.and_then(|mut root| root.pop()).unwrap_or((unseen, None)));
         tree
     }
 

@@ -6,6 +6,7 @@
 mod aslib;
 mod elevators;
 mod movingai;
+mod one_path;
 mod pisinger;
 #[cfg(feature = "network")]
 mod traffic;

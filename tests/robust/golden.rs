@@ -58,10 +58,10 @@ struct Recorded;
 
 impl Solver<Toy<u32>> for Recorded {
     fn solve(&self, at: &Point, call: &Call) -> Result<Option<u32>, SolverError> {
-        if at[0] == SEEDED.into() {
+        if at[0] == f64::from(SEEDED) {
             call.seed();
         }
-        answers().into_iter().find(|it| at[0] == it.0.into()).map_or(Err(SolverError::failed("busy")), |it| it.1)
+        answers().into_iter().find(|it| at[0] == f64::from(it.0)).map_or(Err(SolverError::failed("busy")), |it| it.1)
     }
 }
 

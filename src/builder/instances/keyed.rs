@@ -15,9 +15,9 @@ use crate::{
     sampler::{History, random::seed_at},
 };
 
-pub(super) struct Keyed<'k, 'a, D: Domain> {
+pub(super) struct Keyed<'a, D: Domain> {
     domain: &'a D,
-    instances: &'k Instances<'a, D>,
+    instances: &'a Instances<'a, D>,
     /// The places of each blend's instances, by its digest.
     blends: RwLock<HashMap<u64, Vec<usize>>>,
 }
@@ -42,8 +42,8 @@ pub(super) fn key(place: usize, contents: &[f64]) -> Point {
     Point::from_slice(&[place as f64, (seed_at(0, contents) % MAX_INTEGER as u64) as f64])
 }
 
-impl<'k, 'a, D: Domain> Keyed<'k, 'a, D> {
-    pub(super) fn new(domain: &'a D, instances: &'k Instances<'a, D>) -> Self {
+impl<'a, D: Domain> Keyed<'a, D> {
+    pub(super) fn new(domain: &'a D, instances: &'a Instances<'a, D>) -> Self {
         Self { domain, instances, blends: RwLock::default() }
     }
 
@@ -58,11 +58,11 @@ impl<'k, 'a, D: Domain> Keyed<'k, 'a, D> {
     }
 
     fn blend_of(&self, places: &[usize]) -> Option<D::Instance> {
-        self.domain.blend(&Vec::from_iter(places.iter().map(|&place| (self.instances.get)(place))))
+        self.domain.blend(&Vec::from_iter(places.iter().map(|&place| self.instances.list.at(place))))
     }
 }
 
-impl<'a, D: Domain> Domain for Keyed<'_, 'a, D> {
+impl<'a, D: Domain> Domain for Keyed<'a, D> {
     type Instance = Instance<'a, D::Instance>;
     type Plan = D::Plan;
 
@@ -78,7 +78,7 @@ impl<'a, D: Domain> Domain for Keyed<'_, 'a, D> {
     fn instance(&self, key: &[f64]) -> Self::Instance {
         let blends = self.blends.read().unwrap_or_else(PoisonError::into_inner);
         let blend = blends.get(&(key[1] as u64)).and_then(|places| self.blend_of(places));
-        blend.map_or_else(|| Instance::Recorded((self.instances.get)(key[0] as usize)), Instance::Blend)
+        blend.map_or_else(|| Instance::Recorded(self.instances.list.at(key[0] as usize)), Instance::Blend)
     }
 
     fn cost(&self, plan: &D::Plan, instance: &Self::Instance) -> Option<f64> {
@@ -96,7 +96,7 @@ impl<'a, D: Domain> Domain for Keyed<'_, 'a, D> {
 
 pub(super) struct KeyedSolver<'a, D: Domain>(pub(super) &'a dyn Solver<D>);
 
-impl<D: Domain> Solver<Keyed<'_, '_, D>> for KeyedSolver<'_, D> {
+impl<D: Domain> Solver<Keyed<'_, D>> for KeyedSolver<'_, D> {
     fn solve(&self, instance: &Instance<'_, D::Instance>, call: &Call) -> Result<Option<D::Plan>, SolverError> {
         self.0.solve(instance, call)
     }

@@ -30,10 +30,21 @@ type Outcome<P> = Result<Built<P>, BuildError>;
 /// The user's list, without the bounds that only this kind of build puts on its instances.
 pub(super) struct Instances<'a, D: Domain> {
     count: usize,
-    get: Box<dyn Fn(usize) -> &'a D::Instance + Sync + 'a>,
+    list: Box<dyn List<D::Instance> + 'a>,
     features: fn(&D::Instance) -> Point,
     /// A pointer, so that other builds do not compile it.
-    pub(super) build: fn(Builder<'a, D>, &Self) -> Outcome<D::Plan>,
+    pub(super) build: fn(Builder<'_, D>, &Instances<'_, D>) -> Outcome<D::Plan>,
+}
+
+/// A closure that returned `&'a I` would keep a `Builder<'a>` from taking a shorter-lived listener.
+trait List<I>: Sync {
+    fn at(&self, place: usize) -> &I;
+}
+
+impl<I: Sync> List<I> for &[I] {
+    fn at(&self, place: usize) -> &I {
+        &self[place]
+    }
 }
 
 impl<'a, D: Domain> Builder<'a, D> {
@@ -51,8 +62,8 @@ impl<'a, D: Domain> Builder<'a, D> {
     where
         D::Instance: Features + Sync,
     {
-        let get = Box::new(|place| &history[place]);
-        Self { instances: Some(Instances { count: history.len(), get, features: point_of, build }), ..self }
+        let list = Box::new(history);
+        Self { instances: Some(Instances { count: history.len(), list, features: point_of, build }), ..self }
     }
 
     /// Keeps this share of the [`instances`](Self::instances), the latest, from the build, and draws the
@@ -115,7 +126,7 @@ impl<'a, D: Domain> Builder<'a, D> {
 
 impl<D: Domain> Instances<'_, D> {
     fn features_of(&self, place: usize) -> Point {
-        (self.features)((self.get)(place))
+        (self.features)(self.list.at(place))
     }
 
     /// Errors name an instance by its features, not its key.
@@ -127,7 +138,7 @@ impl<D: Domain> Instances<'_, D> {
     }
 }
 
-fn build<'a, D: Domain>(mut user: Builder<'a, D>, instances: &Instances<'a, D>) -> Outcome<D::Plan> {
+fn build<D: Domain>(mut user: Builder<'_, D>, instances: &Instances<'_, D>) -> Outcome<D::Plan> {
     let (listener, interpreter) = (user.listener.take(), user.interpreter.take());
     let (started, old_plans) = (Instant::now(), take(&mut user.old_plans));
     let (history, audit_points) = user.divide(instances)?;
@@ -186,7 +197,7 @@ fn build<'a, D: Domain>(mut user: Builder<'a, D>, instances: &Instances<'a, D>) 
         clock.begin_review(review_calls);
         let is_proven = compiled.covered > 0.0;
         let answered = |key: &Point| {
-            let (instance, features) = ((instances.get)(key[0] as usize), instances.features_of(key[0] as usize));
+            let (instance, features) = (instances.list.at(key[0] as usize), instances.features_of(key[0] as usize));
             user.answered(&compiled.library, is_proven, instance, &features, &clock.meter)
         };
         let review = Review {

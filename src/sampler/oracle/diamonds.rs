@@ -100,14 +100,18 @@ impl Diamonds {
         found
     }
 
-    /// Up to `count` values, the nearest to the point first.
+    /// Up to `count` values, the nearest to the point first. Ties go by place, since threads add values in any order.
     pub(super) fn nearest(&self, slopes: &Slopes, point: &[f64], count: usize) -> Vec<&Diamond> {
         let (mut found, here) = (Vec::<(f64, &Diamond)>::with_capacity(count + 1), Region::new(point, point));
         self.walk(point, (0, 0), &mut slopes.bounds.clone(), &mut |Node { diamond, .. }, cell| {
-            let is_open = slopes.needed(&cell.min, &cell.max, &here) < found.get(count - 1).map_or(f64::MAX, |it| it.0);
+            let reach = found.get(count - 1).map_or(f64::MAX, |it| it.0 * (1.0 + 2.0 * ROUNDING));
+            let is_open = slopes.needed(&cell.min, &cell.max, &here) <= reach;
             let distance = slopes.between(point, &diamond.point);
             if is_open && distance.is_finite() {
-                found.insert(found.partition_point(|nearer| nearer.0 <= distance), (distance, diamond));
+                found.insert(
+                    found.partition_point(|it| (it.0, &it.1.point) < (distance, &diamond.point)),
+                    (distance, diamond),
+                );
                 found.truncate(count);
             }
             is_open
@@ -177,6 +181,23 @@ mod tests {
             found.is_some()
         });
         assert!((1000..1900).contains(&settled.count()));
+    }
+
+    #[test]
+    fn the_nearest_are_those_of_a_scan_in_whatever_order_they_came() {
+        let slopes = slopes([1.0, 2.0]);
+        let at = |place: u8| Point::from_slice(&[f64::from(place / 9) / 8.0, f64::from(place % 9) / 8.0]);
+        for step in [1, 7, 80] {
+            let mut tree = Diamonds::default();
+            for place in 0..81 {
+                tree.insert(&slopes, Diamond { point: at((place * step % 81) as u8), clearance: 0.0 });
+            }
+            for centre in (0..81).map(at) {
+                let mut scan = Vec::from_iter((0..81).map(at));
+                scan.sort_by(|a, b| slopes.between(a, &centre).total_cmp(&slopes.between(b, &centre)));
+                assert!(tree.nearest(&slopes, &centre, 6).iter().map(|it| &it.point).eq(&scan[..6]));
+            }
+        }
     }
 
     #[test]
