@@ -18,8 +18,8 @@ use crate::{
 const SPREAD: f64 = 2.0;
 /// A plan is taken to serve a probe if it would with this share of the doubt against it.
 const CAUTION: f64 = 0.5;
-/// The least error of any plane.
-const MIN_ERROR: f64 = 0.05;
+/// The least error of any plane, since a clearance that has been flat so far may bend just beyond.
+const MIN_ERROR: f64 = 0.2;
 /// A call must save this many times its price, since the halves would win back most of the same regret.
 const MARKUP: f64 = 15.0;
 /// Shares of the box's change: room that is too little to matter, and doubt that is too little to pay for.

@@ -148,14 +148,14 @@ fn it_finds_a_plan_that_only_a_landmark_hints_at() {
 
 #[test]
 fn a_small_space_of_failures_comes_out_exact() {
-    // A ladder of 12 rungs: a plan takes the upper or the lower link at each, and three of the 24 links are down.
-    let axes = ["first", "second", "third"].map(|name| Axis::int(name, 0..=23));
+    // A plan takes the upper or the lower link at each of 7 hops. Up to three links are down, and 14 stands for none.
+    let axes = ["first", "second", "third"].map(|name| Axis::int(name, 0..=14));
     let cost = |&lower: &u32, down: &[f64]| {
-        let is_used = |&link: &f64| (lower >> (link as u32 / 2) & 1) == link as u32 % 2;
-        (!down.iter().any(is_used)).then(|| 12.0 + f64::from(lower.count_ones()))
+        let is_used = |&link: &f64| link < 14.0 && (lower >> (link as u32 / 2) & 1) == link as u32 % 2;
+        (!down.iter().any(is_used)).then(|| 7.0 + f64::from(lower.count_ones()))
     };
-    let domain = Toy::new(axes, (0..1 << 12).filter(|lower: &u32| lower.count_ones() <= 3), cost);
-    // The 299 plans are each the best somewhere, and 220 of them at only 6 of the 13,824 points.
-    let library = domain.builder().solver_calls(450).build().unwrap().library;
+    let domain = Toy::new(axes, 0..1 << 7, cost);
+    // 64 plans are needed, 35 of them at only 6 of the 3,375 points. A sixth of the points have no plan.
+    let library = domain.builder().solver_calls(200).build().unwrap().library;
     assert!(domain.space.points().all(|at| library.lookup(&at).ok().copied() == domain.solve(&at)));
 }

@@ -35,6 +35,8 @@ const SITES_PER_FAR_SEED: usize = 128;
 /// 2. a few of the domain's [`landmarks`](crate::Domain::landmarks) and, if plans can be infeasible, of the corners;
 /// 3. the points where most regret would go, as estimated from the solved points nearby.
 ///
+/// On a small finite space whose plans have fixed costs, it looks at every point once those calls find nothing new.
+///
 /// Between batches, [`Domain::repair`](crate::Domain::repair) grows the pool at no cost in solver calls.
 ///
 /// It learns between batches, which start small. To keep many threads busy, set
@@ -54,12 +56,12 @@ impl Approximator for Adaptive {
         while sampler.pool().is_empty() && search.learn_and_call(sampler)? {}
         let affordable = sampler.pool().calls_left() / CALLS_PER_SITE;
         let mut search = Search::new(affordable.try_into().unwrap_or(usize::MAX), sampler);
-        let is_partial = sampler.space().point_count() > Some(search.sites.points.len() as u128);
-        let mut census = is_partial.then_some(census::finish);
+        let mut awaits_census = true;
         while search.learn_and_call(sampler)? {
-            census
-                .take_if(|_| search.incumbents.has_cliffs && census::is_due(sampler))
-                .map_or(Ok(()), |it| it(sampler))?;
+            if awaits_census && search.incumbents.has_cliffs && census::is_due(sampler) {
+                awaits_census = false;
+                census::finish(sampler)?;
+            }
         }
         sampler.solve_random(sampler.remaining())?;
         Ok(Box::new(CheapestWithRepair))
