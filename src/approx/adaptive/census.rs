@@ -8,7 +8,7 @@ use rand::seq::SliceRandom;
 use std::collections::{BTreeMap, HashSet};
 
 use crate::{
-    BuildError, PlanId, Point, Pool, Sampler,
+    BuildError, PlanId, Point, Pool, Sample, Sampler,
     sampler::{oracle::USUAL_CALLS, random::point_key, typical_cost},
 };
 
@@ -18,6 +18,8 @@ const PER_CLASS: usize = 1024;
 const IDLE_CALLS: usize = 6;
 /// What a value that is new to a class counts, beside a plan that is feasible where it was not.
 const NEW_VALUE: f64 = 0.25;
+/// What a value of a solved point counts where it is absent. It may have been all that stopped a better plan.
+const LIFTED_VALUE: f64 = 0.02;
 
 /// A point, described by what sets it apart in its class.
 struct Case {
@@ -28,12 +30,14 @@ struct Case {
     core: Point,
 }
 
-pub(super) fn is_due(sampler: &Sampler<'_>) -> bool {
+pub(super) fn is_due(sampler: &Sampler<'_>, search_goes_on: bool) -> bool {
     let (pool, samples) = (sampler.pool(), sampler.samples());
-    let newest = |samples: &[crate::Sample]| samples.iter().filter_map(|it| it.outcome.plan()).max();
-    sampler.space().point_count().is_some_and(|count| count <= USUAL_CALLS.min(pool.calls_left() / 4).into())
-        && samples.len() > IDLE_CALLS
-        && newest(samples) == newest(&samples[..samples.len() - IDLE_CALLS])
+    let newest = |samples: &[Sample]| samples.iter().filter_map(|it| it.outcome.plan()).max();
+    let is_idle =
+        samples.len().checked_sub(IDLE_CALLS).is_some_and(|count| newest(samples) == newest(&samples[..count]));
+    (is_idle || !search_goes_on)
+        && sampler.remaining() > 0
+        && sampler.space().point_count().is_some_and(|count| count <= USUAL_CALLS.min(pool.calls_left() / 4).into())
         && pool.by_fixed_cost().is_some()
 }
 
@@ -125,6 +129,7 @@ impl Case {
     fn novelty(&self, solved: &Self) -> f64 {
         let revived = self.feasible.iter().zip(&solved.feasible).filter(|&(&here, &there)| here && !there).count();
         let new_values = self.core.iter().filter(|value| !solved.point.contains(value)).count();
-        revived as f64 + NEW_VALUE * new_values as f64
+        let lifted = solved.core.iter().filter(|value| !self.point.contains(value)).count();
+        revived as f64 + NEW_VALUE * new_values as f64 + LIFTED_VALUE * lifted as f64
     }
 }

@@ -56,9 +56,10 @@ impl Approximator for Adaptive {
         while sampler.pool().is_empty() && search.learn_and_call(sampler)? {}
         let affordable = sampler.pool().calls_left() / CALLS_PER_SITE;
         let mut search = Search::new(affordable.try_into().unwrap_or(usize::MAX), sampler);
-        let mut awaits_census = true;
-        while search.learn_and_call(sampler)? {
-            if awaits_census && search.incumbents.has_cliffs && census::is_due(sampler) {
+        let (mut awaits_census, mut goes_on) = (true, true);
+        while goes_on {
+            goes_on = search.learn_and_call(sampler)?;
+            if awaits_census && search.incumbents.has_cliffs && census::is_due(sampler, goes_on) {
                 awaits_census = false;
                 census::finish(sampler)?;
             }
