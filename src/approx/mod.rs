@@ -1,4 +1,8 @@
 //! Approximators: where the solver is called, and which plan each point should get.
+//!
+//! An [`Approximator`] spends a [`Sampler`]'s budget and returns a [`Policy`], which the build compiles. [`Adaptive`] is
+//! the default. [`Sss`] solves random points and takes the cheapest plan found. It and the others are Holder's (2016),
+//! and [`from_thesis`] lists them for a [`Comparison`](crate::analysis::Comparison).
 
 mod adaptive;
 mod clusters;
@@ -47,6 +51,9 @@ pub trait Approximator {
     fn name(&self) -> &str;
 
     /// Spends the sampler's budget. The build fails afterwards if no call found a plan.
+    ///
+    /// # Errors
+    /// If a setting is out of range or the space does not suit the method. Pass the sampler's errors on.
     fn fit(&self, sampler: &mut Sampler<'_>) -> Result<Box<dyn Policy>, BuildError>;
 }
 

@@ -39,6 +39,11 @@ pub(super) struct Outcomes<P> {
 impl<D: Domain> Builder<'_, D> {
     /// Calls the solver and compiles the library.
     ///
+    /// # Errors
+    /// If the space, a setting, the plan type or the journal is at fault; if the solver gives no plan or keeps failing;
+    /// if the domain panics or contradicts itself; or if the library misses [`min_coverage`](Self::min_coverage) or
+    /// [`solve_at`](Self::solve_at).
+    ///
     /// No error loses a plan. A build that was given no [`journal`](Self::journal) writes one when it fails, and
     /// [`BuildError::journal`] names it.
     pub fn build(mut self) -> Result<Built<D::Plan>, BuildError> {

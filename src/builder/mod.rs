@@ -1,4 +1,7 @@
 //! The offline side: from a domain and a solver to a library.
+//!
+//! [`Builder`] holds the settings, and `build` runs the stages: `setup`, `sampling`, `compiling`, `review` and `audit`.
+//! `instances` takes the middle three over where recorded instances stand in for points.
 
 mod audit;
 mod build;

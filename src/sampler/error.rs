@@ -193,7 +193,10 @@ impl BuildError {
         }
     }
 
-    /// `Ok` if `holds`, and otherwise an error that says the setting `name` must be as `rule` says.
+    /// Checks a setting.
+    ///
+    /// # Errors
+    /// Unless `holds`: the setting `name` must be as `rule` says.
     pub fn require(holds: bool, name: &'static str, rule: &str) -> Result<(), Self> {
         if holds { Ok(()) } else { Err(Self::Setting { name, problem: format!("must be {rule}") }) }
     }

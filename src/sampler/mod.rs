@@ -1,4 +1,8 @@
 //! What an approximator works with: budgeted, parallel solver calls, and the pool of plans.
+//!
+//! A call goes from the [`Sampler`], which keeps the budget, through `supervisor`, which asks the `journal` and the
+//! `clock`, to `calls`, which runs the solver. A plan that passes `check` enters `plans`, and is an id from then on.
+//! [`Pool`] prices ids through `oracle`, which counts and remembers what the domain said.
 
 mod calls;
 mod check;
@@ -186,6 +190,10 @@ impl<'a> Sampler<'a> {
     ///
     /// A point that has been solved before is free. Points past the budget get [`Outcome::NotCalled`]. Points that a
     /// journal has paid for may be solved along with the batch, and take their part of the budget first.
+    ///
+    /// # Errors
+    /// If a point is outside the space, the journal cannot be written, the solver cannot start or keeps failing, or a
+    /// plan shows the domain to be at fault. One failed call is no error, but an [`Outcome::Failed`].
     pub fn solve(&mut self, batch: &[impl AsRef<[f64]>]) -> Result<Vec<Outcome>, BuildError> {
         let batch: Vec<&[f64]> = batch.iter().map(AsRef::as_ref).collect();
         self.require_inside(batch.iter().copied())?;
@@ -207,6 +215,9 @@ impl<'a> Sampler<'a> {
     }
 
     /// Solves up to `count` [`unsolved_points`](Self::unsolved_points), within the budget.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
     pub fn solve_random(&mut self, count: usize) -> Result<(), BuildError> {
         let mut left = count;
         loop {
@@ -222,6 +233,9 @@ impl<'a> Sampler<'a> {
     /// Runs [`Domain::repair`](crate::Domain::repair) on each plan for its point, side by side and at no cost to
     /// the budget. A result enters the pool, and is returned with its cost, only if it is better at that point.
     /// Once the pool holds 64 MiB of plans, nothing more is repaired.
+    ///
+    /// # Errors
+    /// If a point is outside the space, or a repaired plan shows the domain to be at fault.
     pub fn repair(&mut self, jobs: &[(PlanId, Point)]) -> Result<Vec<Option<(PlanId, f64)>>, BuildError> {
         self.require_inside(jobs.iter().map(|(_, point)| point.as_slice()))?;
         if self.is_stopped() {

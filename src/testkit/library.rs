@@ -63,11 +63,10 @@ pub fn check_library<D: Domain<Plan: Debug>>(
             points.extend((0..corners).map(|_| corner(&region, &mut probes.rng)));
         }
         let mut checked = CheckedLibrary { points: points.len(), answered: 0 };
-        let has_margins = space.axes().iter().any(|axis| axis.margin() > 0.0);
         for point in &points {
             let mut errors = vec![Point::from_elem(0.0, point.len())];
             let error = |_| space.axes().iter().map(|axis| axis.margin() * share(&mut probes.rng)).collect();
-            errors.extend((0..if has_margins { TRUTHS } else { 0 }).map(error));
+            errors.extend((0..if space.has_margin() { TRUTHS } else { 0 }).map(error));
             check_at(&space, point, |reading| {
                 let answer = library.lookup_id(reading);
                 Law::LibrarySurvivesSaving.require(loaded.lookup_id(reading) == answer, || {

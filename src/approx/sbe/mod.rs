@@ -1,4 +1,6 @@
 //! Solution border estimation.
+//!
+//! `tiles` lays a grid over two axes, `trace` follows the borders between plans on it, and `regions` fills them in.
 
 mod regions;
 mod tiles;

@@ -1,4 +1,6 @@
 //! Sampling-classification, and its two variants.
+//!
+//! All three classify by a `poll` of the solved points nearby. `bias` and `active` change where the solver is called.
 
 mod active;
 mod bias;

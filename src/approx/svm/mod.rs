@@ -1,4 +1,7 @@
 //! Support vector machines, alone and with border estimation.
+//!
+//! `embedding` turns points into vectors, `classifier` trains a machine for each two plans, and `election` picks among
+//! their votes. `borders` spends solver calls between points whose plans differ.
 
 mod borders;
 mod classifier;

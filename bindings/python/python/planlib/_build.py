@@ -20,7 +20,28 @@ _TICK_SECONDS = 0.1
 
 
 class Settings(TypedDict, total=False):
-    """The keywords of `build` that are methods of Rust's `Builder`. `None` leaves one at its default."""
+    """The keywords of `build` that are methods of Rust's `Builder`. `None` leaves one at its default.
+
+    Attributes:
+        solver_calls: A hard cap on calls of `solve`; 100 by default.
+        cost_calls: A hard cap on calls of `cost`, `holds_over` and `clearance` together; none by default.
+        time_limit: Seconds after which the build ends with the best library so far. It waits for a running `solve`.
+        seed: The seed of all random choices; 0 by default.
+        threads: How many calls of `solve` run at once; by default 1, or the executor's workers.
+        batch_size: How many calls are asked for at once. More keep workers busy, and fewer learn more from each.
+        solve_at: Points that are solved first. There the library is as good as the solver, or the build fails.
+        recorded: Points that have really happened. The build spends its calls and regions where they lie.
+        warm_plans: Plans to start from. They are costed and proven afresh.
+        audit: How many of the solver calls to keep for measuring the library, as its report then shows.
+        tolerance: The loss, as a fraction, that is not worth a region or a plan to avoid; 0 by default.
+        hysteresis: How much dearer a plan may be for `lookup_keeping` in Rust or C to keep it; 0.05 by default.
+        max_regions: The most regions in the library; 65,536 by default.
+        min_coverage: The build fails unless it answers this share of what its plans could serve; a half by default.
+        journal: A file that keeps each solver result, and gives those of earlier builds.
+        solver_name: Tells this solver's results from another's in a journal.
+        give_up_after: The build fails if this many first calls all fail; 10 by default.
+        retry_failures: Whether to call the solver again where the journal has no plan.
+    """
 
     solver_calls: int | None
     cost_calls: int | None
