@@ -3,6 +3,7 @@
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods};
 use planlib::{ImageContents, PlanMap, Point, Space, WorldId, analysis::MapPlot};
 use pyo3::{
+    exceptions::PyTypeError,
     intern,
     prelude::*,
     types::{PyBytes, PyList, PyTuple, PyType},
@@ -171,7 +172,10 @@ pub fn reading(object: &Bound<'_, PyAny>, space: &Space) -> PyResult<Point> {
     } else if object.hasattr("keys")? {
         space.names().into_iter().map(|name| object.get_item(name)?.extract()).collect()
     } else {
-        Ok(object.extract::<Vec<f64>>()?.into())
+        object.extract::<Vec<f64>>().map(Point::from).map_err(|_| {
+            let names = space.names();
+            PyTypeError::new_err(format!("a reading is a list with a number for each of {names:?}, not {object:?}"))
+        })
     }
 }
 

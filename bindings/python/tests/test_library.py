@@ -46,6 +46,8 @@ def test_readings_come_in_any_type_and_layout(library):
         library.lookup_many(readings.T)
     with pytest.raises(planlib.Miss, match="wrong_feature_count"):
         library.lookup([1])
+    with pytest.raises(TypeError, match=r'each of \["x", "tonnes"\], not 0.3'):
+        library.lookup(0.3)
 
 
 def test_threads_share_a_large_array_without_changing_an_answer(library):
