@@ -37,7 +37,7 @@
 //! | `alloc` | [`PlanLibrary`], [`Domain`] and the ready-made domains' plan types, still `no_std` |
 //! | `builder` (default) | `Builder`, solvers, the approximators and `analysis` |
 //! | `domains` (default) | tours, knapsacks, elevators and grid paths, with readers for their files |
-//! | `network` (default) | traffic engineering, with a linear program |
+//! | `network` | traffic engineering, with a linear program |
 //! | `plot` | maps and loss curves as SVG |
 //! | `svm` | the two approximators that use a support vector machine |
 //! | `portfolio` | many solvers as one |
