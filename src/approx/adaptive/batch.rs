@@ -7,6 +7,7 @@ use wide::f32x8;
 use super::{
     calibration::Calibration,
     evidence::{NEAREST, Prospect, Signs},
+    incumbents::Incumbents,
     sites::{LANES, Site, Sites, in_lanes},
 };
 use crate::{Sampler, sampler::Tally};
@@ -31,11 +32,14 @@ pub(super) fn pick(
     sites: &Sites<'_>,
     prospects: &[Prospect],
     calibration: &Calibration,
-    has_cliffs: bool,
+    incumbents: &Incumbents,
     sampler: &mut Sampler<'_>,
 ) -> Vec<(Site, Reason)> {
     let (size, calls) = (sampler.batch_size().min(sampler.remaining()), sampler.samples().len());
-    let mut batch = Batch { sites, reach: in_lanes(prospects.iter().map(|it| it.reach)), picks: Vec::new(), size };
+    // With more axes few sites lie near any call, so it must count for farther ones, unless a cliff may lie between.
+    let fewer = if incumbents.has_hidden_cliffs(sampler.pool()) { 0 } else { sites.space.axes().len().ilog2() };
+    let (reach, squarings) = (in_lanes(prospects.iter().map(|it| it.reach)), 4u32.saturating_sub(fewer).max(1));
+    let mut batch = Batch { sites, reach, squarings, picks: Vec::new(), size };
     let stakes =
         |stake: &dyn Fn(&Prospect) -> f32| in_lanes(prospects.iter().map(|it| stake(it) / it.reach.max(NEAREST)));
     let (hopes, regrets) = (stakes(&|it| it.hope), stakes(&|it| calibration.regret(&it.signs)));
@@ -47,7 +51,8 @@ pub(super) fn pick(
     batch.extend(&misses, &hopes, calibration.misses.tries / barren.min(1.0), sampler, |_, _| Reason::Miss);
     let landmarks = calibration.landmarks.tries.min(sampler.batch_size() as f32 / 2.0);
     batch.extend(&sites.landmarks, &regrets, landmarks, sampler, |_, _| Reason::Landmark);
-    let corner = Vec::from_iter(sites.corners.iter().copied().find(|&site| has_cliffs && batch.is_open(site)));
+    let corner =
+        Vec::from_iter(sites.corners.iter().copied().find(|&site| incumbents.has_cliffs && batch.is_open(site)));
     batch.extend(&corner, &regrets, calibration.corners.tries, sampler, |_, _| Reason::Corner);
     let promise = |batch: &Batch<'_>, site| Reason::Regret(signs.each_ref().map(|stakes| batch.gain(site, stakes)));
     batch.extend(&batch.candidates(&regrets, sampler), &regrets, f32::MAX, sampler, promise);
@@ -59,6 +64,7 @@ pub(super) fn pick(
 struct Batch<'a> {
     sites: &'a Sites<'a>,
     reach: Vec<f32x8>,
+    squarings: u32,
     picks: Vec<(Site, Reason)>,
     size: usize,
 }
@@ -112,16 +118,14 @@ impl Batch<'_> {
         stakes.enumerate().filter(is_drawn).map(|(site, _)| site).collect()
     }
 
-    /// How much of all the stakes a call at the site would take: of each, (1 - distance / reach) to some power. With
-    /// more axes few sites lie near any call, so the power is lower.
+    /// How much of all the stakes a call at the site would take: of each, (1 - distance / reach) to some power.
     fn gain(&self, site: Site, stakes: &[f32x8]) -> f32 {
-        let squarings = 4u32.saturating_sub(self.sites.space.axes().len().ilog2()).max(1);
         let mut sum = f32x8::ZERO;
         let distances = self.sites.distances_in_lanes(&self.sites.points[site]);
         for ((distance, &stake), &reach) in distances.zip(stakes).zip(&self.reach) {
             if distance.simd_lt(reach).any() {
                 let nearness = (reach - distance).fast_max(f32x8::ZERO) / reach.fast_max(f32x8::splat(NEAREST));
-                sum += stake * reach * (0..squarings).fold(nearness, |power, _| power * power);
+                sum += stake * reach * (0..self.squarings).fold(nearness, |power, _| power * power);
             }
         }
         sum.to_array().iter().sum()

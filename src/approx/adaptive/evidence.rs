@@ -49,6 +49,8 @@ struct Neighbour {
     solved: usize,
     /// The site's incumbent when last read, and its cost at the solved point.
     priced: Option<(PlanId, Option<f64>)>,
+    /// Whether the solved point's plan is feasible at the site, if that was asked.
+    fits: Option<bool>,
 }
 
 pub(super) struct Evidence {
@@ -74,7 +76,7 @@ impl Evidence {
             if neighbours.get(NEIGHBOURS - 1).is_none_or(|last| distance < last.distance) {
                 neighbours.truncate(NEIGHBOURS - 1);
                 let place = neighbours.partition_point(|nearer| nearer.distance <= distance);
-                neighbours.insert(place, Neighbour { distance, solved: self.solved.len(), priced: None });
+                neighbours.insert(place, Neighbour { distance, solved: self.solved.len(), priced: None, fits: None });
             }
         }
         self.solved.push(Solved {
@@ -119,6 +121,16 @@ impl Evidence {
         }
     }
 
+    /// Asks which solved points lie beyond a cliff from each site.
+    fn find_cliffs(&mut self, sites: &Sites<'_>, sampler: &Sampler<'_>) {
+        let by_site = self.neighbours.iter_mut().zip(&sites.points);
+        let pairs = by_site.flat_map(|(neighbours, point)| neighbours.iter_mut().map(move |it| (it, point)));
+        let unknown = Vec::from_iter(pairs.filter(|(neighbour, _)| neighbour.fits.is_none()));
+        let pool = sampler.pool();
+        let fits = sampler.map(&unknown, |(it, point)| pool.estimate(self.solved[it.solved].plan, point).is_some());
+        unknown.into_iter().zip(fits).for_each(|((neighbour, _), fits)| neighbour.fits = Some(fits));
+    }
+
     pub(super) fn prospects(
         &mut self,
         sites: &Sites<'_>,
@@ -126,6 +138,9 @@ impl Evidence {
         sampler: &Sampler<'_>,
     ) -> Vec<Prospect> {
         self.price(incumbents, sampler);
+        if incumbents.asks_everywhere(sampler.pool()) {
+            self.find_cliffs(sites, sampler);
+        }
         let unit = self.typical_cost();
         let mut prospects = Vec::from_iter(sites.all().map(|site| self.prospect(site, sites, incumbents, unit)));
         let total = |sign: usize| prospects.iter().map(|it| it.signs[sign]).sum::<f32>();
@@ -148,10 +163,10 @@ impl Evidence {
             return Prospect { hope: weight * solvable * reach.sqrt(), reach, signs: Signs::default() };
         };
         let (mut total, mut smooth, mut cliff, mut excess, mut to_same_side) = (0.0, 0.0, 0.0, 0.0, None);
-        for &Neighbour { distance, solved, priced } in neighbours {
+        for &Neighbour { distance, solved, priced, fits } in neighbours {
             let (closeness, optimum) = (f64::from(to_solved / distance).powi(2), self.solved[solved].optimum);
             let regret = priced.and_then(|(_, cost)| cost).map_or(0.0, |cost| cost - optimum);
-            if incumbents.has_cliffs && regret > 0.0 && optimum < cost {
+            if fits.map_or(incumbents.has_cliffs && regret > 0.0 && optimum < cost, |fits| !fits) {
                 cliff += closeness * regret;
             } else {
                 smooth += closeness * regret;

@@ -12,12 +12,13 @@ use std::{
 };
 
 use super::sites::{Site, Sites};
-use crate::{PlanId, Pool, Sampler};
+use crate::{PlanId, Pool, Sampler, sampler::oracle::USUAL_CALLS};
 
 /// Sites are adjacent if they share a leaf in any of so many random projection trees.
 const TREES: usize = 5;
 const MAX_LEAF: usize = 5;
 const MISSES_PER_FAR_SEED: usize = 6;
+const FEW_PLANS: usize = 128;
 
 pub(super) struct Incumbents {
     /// At each site, the plan and its cost.
@@ -34,6 +35,17 @@ impl Incumbents {
             link(&mut Vec::from_iter(sites.all().map(|site| (0.0, site))), &mut adjacent, sites, rng);
         }
         Self { best: vec![None; adjacent.len()], has_cliffs: false, adjacent }
+    }
+
+    /// Whether plans fail at places that their costs do not betray. With fixed costs, a cheaper plan that has not won
+    /// a site is infeasible there.
+    pub(super) fn has_hidden_cliffs(&self, pool: Pool<'_>) -> bool {
+        self.has_cliffs && pool.by_fixed_cost().is_none()
+    }
+
+    /// Whether such cliffs are worth finding by calls at every site: plans are few, and no limit binds.
+    pub(super) fn asks_everywhere(&self, pool: Pool<'_>) -> bool {
+        pool.len() <= FEW_PLANS && pool.calls_left() >= USUAL_CALLS && self.has_hidden_cliffs(pool)
     }
 
     /// Infinite where no plan is known.

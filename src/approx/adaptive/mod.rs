@@ -92,7 +92,7 @@ impl<'a> Search<'a> {
         self.learn(sampler)?;
         if sampler.remaining() > 0 {
             let prospects = self.evidence.prospects(&self.sites, &self.incumbents, sampler);
-            let picks = batch::pick(&self.sites, &prospects, &self.calibration, self.incumbents.has_cliffs, sampler);
+            let picks = batch::pick(&self.sites, &prospects, &self.calibration, &self.incumbents, sampler);
             let outcomes = sampler.solve(&Vec::from_iter(picks.iter().map(|&(site, _)| &self.sites.points[site])))?;
             self.last_batch = picks.into_iter().map(|(_, reason)| reason).zip(outcomes).collect();
         }
@@ -103,7 +103,8 @@ impl<'a> Search<'a> {
     fn learn(&mut self, sampler: &mut Sampler<'_>) -> Result<(), BuildError> {
         let Self { sites, incumbents, evidence, calibration, growth, .. } = self;
         let nearest = |distances: &[f32]| sites.all().min_by(|&a, &b| distances[a].total_cmp(&distances[b]));
-        let (mut seeds, far) = (Vec::new(), sites.points.len().div_ceil(SITES_PER_FAR_SEED));
+        let per_seed = if incumbents.asks_everywhere(sampler.pool()) { 1 } else { SITES_PER_FAR_SEED };
+        let (mut seeds, far) = (Vec::new(), sites.points.len().div_ceil(per_seed));
         if incumbents.best.iter().all(Option::is_none) {
             seeds.extend(sampler.pool().ids().take(1).flat_map(|first| sites.all().map(move |site| (first, site))));
             // So far these can only be a warm start's plans.

@@ -12,6 +12,8 @@ use crate::{BuildError, Pool, approx::Aim, sampler::Plans};
 const CALL_SHARE: f64 = 0.125;
 /// All bridges together may lose this share of the hysteresis, over all instances.
 const LOSS_SHARE: f64 = 1.0 / 1024.0;
+/// Whole numbers flicker less than real readings do.
+const FINITE_LOSS_SHARE: f64 = LOSS_SHARE / 8.0;
 /// Bridges may add as many regions as there are, and these.
 const EXTRA_REGIONS: usize = 256;
 /// A region is left whole if this many of its longest unsteady borders have no bridge.
@@ -38,7 +40,7 @@ pub(super) fn bridge(borders: &mut Borders<'_>, plans: &mut dyn Plans, most_regi
     let mut bridging = Bridging {
         finder: (job.policy.aim() == Aim::CheapestWithRepair && !job.is_exact()).then(Finder::default),
         touching: borders.mesh.touching(),
-        loss_left: LOSS_SHARE * job.settings.hysteresis,
+        loss_left: if job.space.is_finite() { FINITE_LOSS_SHARE } else { LOSS_SHARE } * job.settings.hysteresis,
         last_call: searched + calls.min(job.meter.calls_left() / 2),
         borders,
         plans,
