@@ -148,3 +148,20 @@ fn lookup_best_finds_a_plan_in_nearly_all_the_slivers_that_proofs_leave() {
     let missed = slivers.iter().filter(|&at| library.lookup_best(at, |plan| domain.cost_at(plan, at)).is_err()).count();
     assert!(slivers.len() > 500 && 100 * missed < slivers.len(), "{missed} of {}", slivers.len());
 }
+
+#[test]
+fn a_region_where_a_clearance_was_positive_does_not_say_that_no_plan_is_known() {
+    use std::sync::{Arc, Mutex};
+    let seen = Arc::new(Mutex::new(Vec::new()));
+    let record = Arc::clone(&seen);
+    let room = |at: &[f64]| 0.3 - (at[0] - 0.5).hypot(at[1] - 0.5);
+    let axes = ["x", "y"].map(|name| Axis::real(name, 0.0..=1.0, 64));
+    let domain = Toy::new(axes, [0_u8], move |_, at| (room(at) > 0.0).then_some(1.0));
+    let domain = domain.clearing(&[1.0, 1.0], move |_, at| {
+        record.lock().unwrap().extend((room(at) > 0.0).then(|| at.to_vec()));
+        room(at)
+    });
+    let library = domain.builder().solver_calls(20).build().unwrap().library;
+    let misses = Vec::from_iter(seen.lock().unwrap().iter().filter_map(|at| library.lookup(at.as_slice()).err()));
+    assert!(!misses.is_empty() && misses.iter().all(|&miss| miss == Miss::NotShownFeasible), "{misses:?}");
+}

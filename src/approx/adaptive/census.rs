@@ -14,6 +14,9 @@ use crate::{
 
 /// The points of a class that are considered for a call.
 const PER_CLASS: usize = 1024;
+/// About the most calls of the domain for one batch, and before the last batch.
+const CALLS_PER_BATCH: usize = 8 * USUAL_CALLS as usize;
+const MAX_CALLS: u64 = 32 * USUAL_CALLS;
 /// Sampled sites have done their work once this many calls in a row find no new plan.
 const IDLE_CALLS: usize = 6;
 /// What a value that is new to a class counts, beside a plan that is feasible where it was not.
@@ -49,7 +52,7 @@ pub(super) fn finish(sampler: &mut Sampler<'_>) -> Result<(), BuildError> {
     let mut listed = 0;
     while sampler.remaining() > 0 && !sampler.is_stopped() && !sampler.pool().is_spent() {
         let pool = sampler.pool();
-        let Some(plans) = pool.by_fixed_cost() else { break };
+        let Some(plans) = pool.by_fixed_cost().filter(|_| pool.oracle().meter.searched() < MAX_CALLS) else { break };
         let dearer = sampler.map(&points.chunks(1024).collect::<Vec<_>>(), |chunk| {
             let class = |(point, old): &(Point, Option<PlanId>)| {
                 let mut cheaper = plans.iter().map(|it| it.0).take_while(|&plan| Some(plan) != *old);
@@ -63,7 +66,9 @@ pub(super) fn finish(sampler: &mut Sampler<'_>) -> Result<(), BuildError> {
             classes.entry(found).or_default().push(&*point);
         }
         listed = pool.len();
-        let batch = pick(classes.into_values().flat_map(|class| class.into_iter().take(PER_CLASS)), &plans, sampler);
+        let per_point = (sampler.space().axes().len() + 1) * plans.len().div_ceil(2);
+        let per_class = (CALLS_PER_BATCH / per_point / classes.len().max(1)).clamp(1, PER_CLASS);
+        let batch = pick(classes.into_values().flat_map(|class| class.into_iter().take(per_class)), &plans, sampler);
         if batch.is_empty() {
             break;
         }

@@ -82,6 +82,10 @@ impl Diamonds {
         conflict
     }
 
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Diamond> {
+        self.0.iter().map(|node| &node.diamond)
+    }
+
     pub(super) fn at(&self, slopes: &Slopes, point: &[f64]) -> Option<f64> {
         let mut on_path = self.path(slopes, point).into_iter().map(|(node, _)| &self.0[node].diamond);
         on_path.find(|diamond| diamond.point.as_slice() == point).map(|diamond| diamond.clearance)

@@ -147,7 +147,7 @@ impl Memory {
         self.records[plan.index()].stretched.get(key).copied()
     }
 
-    /// Visits each cached point that has a feasible plan, with the cheapest such plan, in no fixed order.
+    /// Visits each cached point that has a feasible plan, with the cheapest such plan, and each positive clearance.
     pub(super) fn for_each_success(&self, visit: &mut dyn FnMut(&[f64], PlanId)) {
         for (key, costs) in &self.cache {
             let cheapest = costs.iter().filter(|it| it.1.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1));
@@ -155,6 +155,15 @@ impl Memory {
                 .into_iter()
                 .for_each(|&(plan, _)| visit(&Point::from_iter(key.iter().copied().map(f64::from_bits)), plan));
         }
+        for (index, record) in self.records.iter().enumerate() {
+            let clear = record.diamonds.iter().filter(|diamond| diamond.clearance > 0.0);
+            clear.for_each(|diamond| visit(&diamond.point, PlanId::in_pool(index as u32)));
+        }
+    }
+
+    pub(super) fn has_proofs(&self, plan: PlanId) -> bool {
+        let Record { accepted, diamonds, .. } = &self.records[plan.index()];
+        !accepted.is_empty() || diamonds.iter().next().is_some()
     }
 
     pub(super) fn diamonds(&self, plan: PlanId) -> &Diamonds {

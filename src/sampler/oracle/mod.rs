@@ -100,6 +100,9 @@ impl Oracle {
         round.cache_bytes += fact.cache_bytes();
         if round.cache_bytes <= CACHE_BYTES || fact.cache_bytes() == 0 {
             round.facts.push(fact);
+        } else if let Fact::Costs(point, costs) = fact {
+            let refuting = costs.iter().filter(|&&(plan, cost)| cost.is_infinite() && self.memory().has_proofs(plan));
+            round.facts.extend(refuting.map(|&(plan, _)| Fact::Fails(plan, point.clone())));
         }
         if round.depth == 0 {
             self.commit(&mut round, false);
@@ -142,7 +145,7 @@ impl Oracle {
         self.memory().recall(plans, point, costs);
     }
 
-    /// Visits the points where `cost` has found some plan feasible, each with the cheapest, in no fixed order.
+    /// Visits the points where a call has found some plan feasible, in no fixed order.
     pub(crate) fn for_each_success(&self, visit: &mut dyn FnMut(&[f64], PlanId)) {
         self.memory().for_each_success(visit);
     }
