@@ -83,7 +83,7 @@ def test_budgets_are_hard_and_reported():
         solve_at=np.array([[2.5, 4]]),
     ).report
     assert (solved[0], len(solved), report.solver_calls) == ((2.5, 4), 12, 12)
-    assert 12 < len(asked) <= report.domain_calls <= 1500
+    assert 1000 < len(asked) <= report.domain_calls <= 1500
     assert os.listdir() == []
 
 
