@@ -1,5 +1,4 @@
 //! What the runtime takes from the heap. It is a binary of its own because it replaces the allocator.
-#![cfg(feature = "builder")]
 
 mod support;
 

@@ -1,7 +1,5 @@
 //! The grid robot keeps its path while a noisy sensor reads an obstacle that stands still.
 
-#![cfg(feature = "domains")]
-
 use planlib::{
     Builder, Built, Domain, PlanLibrary,
     analysis::WithoutRepair,

@@ -3,40 +3,36 @@
 use statrs::function::beta::inv_beta_reg;
 use std::mem;
 
-use super::{Builder, loss::Loss, review::Answered, setup::Setup};
+use super::{loss::Loss, review::Answered, setup::Setup};
 use crate::{
-    Audit, BuildError, Domain, Outcome, Rate, SolverError, Stage,
-    sampler::{Log, Supervisor},
+    Audit, BuildError, Outcome, Rate, SolverError, Stage,
+    sampler::{Calls, Log, Monitor},
 };
 
 /// The confidence of an audit's bounds.
 const CONFIDENCE: f64 = 0.95;
 
-/// The most bytes that an audit adds to a blob.
-pub(super) const AUDIT_BYTES: usize = 64;
-
-impl<D: Domain> Builder<'_, D> {
+impl Setup<'_> {
     /// Solves the audit's points for which the library's `answers` are known, and adds those calls to the `log`.
-    pub(super) fn audit_library(
+    pub(super) fn audit(
         &self,
-        setup: &Setup<'_>,
-        answers: Vec<Answered>,
-        calls: &mut Supervisor<'_, '_, D>,
+        answers: &[Answered],
+        calls: &mut dyn Calls,
+        monitor: &Monitor<'_>,
         log: &mut Log,
     ) -> Result<Option<Audit>, BuildError> {
-        let points = &setup.audit_points[..answers.len()];
+        let points = &self.audit_points[..answers.len()];
         if points.is_empty() {
             return Ok(None);
         }
-        calls.stage = Stage::Auditing;
-        calls.monitor.enter(Stage::Auditing, points.len());
-        let mut sampler = self.sampler(setup, calls, setup.affordable, mem::take(log));
+        monitor.enter(Stage::Auditing, points.len());
+        let mut sampler = self.sampler(calls, self.affordable, mem::take(log));
         let outcomes = sampler.solve(points)?;
         *log = sampler.log;
         // Calls past the first that was stopped would favour the instances that are quick to solve.
         let ran = |outcome: &Outcome| !matches!(outcome, Outcome::NotCalled | Outcome::Failed(SolverError::Cancelled));
-        let mut trials = outcomes.into_iter().take_while(ran).zip(answers).peekable();
-        Ok(trials.peek().is_some().then(|| summarize(trials, self.audit_loss)))
+        let mut trials = outcomes.into_iter().take_while(ran).zip(answers.iter().copied()).peekable();
+        Ok(trials.peek().is_some().then(|| summarize(trials, self.settings.audit_loss)))
     }
 }
 

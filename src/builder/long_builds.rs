@@ -12,13 +12,13 @@ impl<'a, D: Domain> Builder<'a, D> {
     /// one left alone. Under other settings, the journal's points are used before new ones are bought, and all its
     /// plans join the pool. Solvers are told apart by [`Solver::name`](crate::Solver::name).
     pub fn journal(self, path: impl Into<PathBuf>) -> Self {
-        Self { journal: Some(path.into()), ..self }
+        self.with(|it| it.journal = Some(path.into()))
     }
 
     /// Calls the solver again wherever the journal has no plan: after "no plan exists", a crash, a time-out, a plan
     /// that `cost` rejects or another failure.
     pub fn retry_failures(self) -> Self {
-        Self { retries_failures: true, ..self }
+        self.with(|it| it.retries_failures = true)
     }
 
     /// Ends the build in about this time, with the best library so far.
@@ -26,22 +26,20 @@ impl<'a, D: Domain> Builder<'a, D> {
     /// Solver calls stop early enough to leave compile a fifth of the limit, or a minute if that is less; or up to half
     /// if `cost` is slow. A solver that ignores [`Call::cancelled`](crate::Call::cancelled) is waited for. The limit
     /// outranks [`min_coverage`](Self::min_coverage) and [`solve_at`](Self::solve_at): the build fails if they are unmet.
-    pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.limits.time = Some(limit);
-        self
+    pub fn time_limit(self, limit: Duration) -> Self {
+        self.with(|it| it.limits.time = Some(limit))
     }
 
     /// Ends the build with the best library so far once this switch is thrown. Compile then goes on for at
     /// most another second.
-    pub fn cancellation(mut self, cancellation: Cancellation) -> Self {
-        self.limits.cancellation = cancellation;
-        self
+    pub fn cancellation(self, cancellation: Cancellation) -> Self {
+        self.with(|it| it.limits.cancellation = cancellation)
     }
 
     /// Calls `listener` as each stage begins, as each solver call ends, and once a second: from any of the build's
     /// threads, but from one at a time.
     pub fn on_progress(self, listener: impl FnMut(&Progress) + Send + 'a) -> Self {
-        Self { listener: Some(Box::new(listener)), ..self }
+        self.with(|it| it.listener = Some(Box::new(listener)))
     }
 
     /// The build fails as soon as its first `calls` solver calls have all failed. The default is 10.
@@ -49,7 +47,7 @@ impl<'a, D: Domain> Builder<'a, D> {
     /// It also fails if its last calls all do, at least as many and too many for chance. As many calls in a row that
     /// are lost or find the solver unavailable [end the sampling](crate::SamplingEnd::SolverUnavailable).
     pub fn give_up_after(self, calls: usize) -> Self {
-        Self { give_up_after: calls, ..self }
+        self.with(|it| it.give_up_after = calls)
     }
 
     /// Starts the pool with the plans of a library from before the world changed, so that few calls are needed.

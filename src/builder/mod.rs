@@ -1,7 +1,8 @@
 //! The offline side: from a domain and a solver to a library.
 //!
-//! [`Builder`] holds the settings, and `build` runs the stages: `setup`, `sampling`, `compiling`, `review` and `audit`.
-//! `instances` takes the middle three over where recorded instances stand in for points.
+//! [`Builder`] holds the `settings`, and `build` runs the stages: `setup`, `sampling`, `compiling`, `review` and `audit`.
+//! `instances` takes the middle three over where recorded instances stand in for points. The stages know as little as
+//! they can of the domain's types, so that they are compiled once and not for each domain.
 
 mod audit;
 mod build;
@@ -13,24 +14,22 @@ pub(crate) mod loss;
 mod report;
 mod review;
 mod sampling;
+mod settings;
 mod setup;
 mod weighting;
 
-use std::{io, path::PathBuf};
+use std::io;
 
 pub use build::Built;
 pub use report::{RecentCalls, Report, SamplingEnd};
+use settings::{Budget, Settings};
 
 use crate::{
-    Approximator, Domain, Features, Point, Solver, approx, compile,
+    Approximator, Domain, Features, Solver,
     runtime::space::point_of,
-    sampler::{Limits, Listener, OldPlan, Rule, Spawn},
+    sampler::OldPlan,
     solver::{Infallible, Named},
 };
-
-const DEFAULT_SOLVER_CALLS: usize = 100;
-/// A solver that fails on half of all instances gets past this in 999 builds of 1,000.
-const DEFAULT_GIVE_UP_AFTER: usize = 10;
 
 /// Builds a [`PlanLibrary`](crate::PlanLibrary) from a domain and a solver.
 ///
@@ -57,33 +56,9 @@ const DEFAULT_GIVE_UP_AFTER: usize = 10;
 pub struct Builder<'a, D: Domain> {
     domain: &'a D,
     solver: Box<dyn Solver<D> + 'a>,
-    approximator: Box<dyn Approximator + 'a>,
-    budget: Budget,
-    seed: u64,
-    threads: Option<usize>,
-    interpreter: Option<Box<Spawn<'a>>>,
-    batch_size: Option<usize>,
-    min_coverage: Option<f64>,
     instances: Option<instances::Instances<'a, D>>,
-    recorded: Option<Vec<Point>>,
-    required: Vec<Point>,
-    rule: Option<Box<Rule<'a>>>,
-    audit_calls: usize,
-    audit_latest: Option<f64>,
-    audit_loss: f64,
-    compile: compile::Settings,
-    journal: Option<PathBuf>,
-    retries_failures: bool,
-    limits: Limits,
-    listener: Option<Listener<'a>>,
-    give_up_after: usize,
     old_plans: Vec<OldPlan<D::Plan>>,
-}
-
-#[derive(Clone, Copy)]
-enum Budget {
-    Calls(usize),
-    SampleRate(f64),
+    settings: Settings<'a>,
 }
 
 impl<'a, D: Domain> Builder<'a, D> {
@@ -94,31 +69,12 @@ impl<'a, D: Domain> Builder<'a, D> {
 
     /// A build with any [`Solver`].
     pub fn with_solver(domain: &'a D, solver: impl Solver<D> + 'a) -> Self {
-        Self {
-            domain,
-            solver: Box::new(solver),
-            approximator: Box::new(approx::Adaptive::default()),
-            budget: Budget::Calls(DEFAULT_SOLVER_CALLS),
-            seed: 0,
-            threads: None,
-            interpreter: None,
-            batch_size: None,
-            min_coverage: None,
-            instances: None,
-            recorded: None,
-            required: Vec::new(),
-            rule: None,
-            audit_calls: 0,
-            audit_latest: None,
-            audit_loss: 0.01,
-            compile: compile::Settings::default(),
-            journal: None,
-            retries_failures: false,
-            limits: Limits::default(),
-            listener: None,
-            give_up_after: DEFAULT_GIVE_UP_AFTER,
-            old_plans: Vec::new(),
-        }
+        Self { domain, solver: Box::new(solver), instances: None, old_plans: Vec::new(), settings: Settings::default() }
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut Settings<'a>)) -> Self {
+        change(&mut self.settings);
+        self
     }
 
     /// Gives the solver a [name](Solver::name), by which a journal tells it from others. A closure has none otherwise.
@@ -128,29 +84,29 @@ impl<'a, D: Domain> Builder<'a, D> {
 
     /// A hard cap on solver calls. The default is 100.
     pub fn solver_calls(self, calls: usize) -> Self {
-        Self { budget: Budget::Calls(calls), ..self }
+        self.with(|it| it.budget = Budget::Calls(calls))
     }
 
     /// The cap on solver calls as a share of the space's points (of its cells, if an axis is real), above 0 and up
     /// to 1. It is rounded to the nearest number of calls, and is at least one.
     pub fn sample_rate(self, rate: f64) -> Self {
-        Self { budget: Budget::SampleRate(rate), ..self }
+        self.with(|it| it.budget = Budget::SampleRate(rate))
     }
 
-    /// What decides where the solver is called. The default is [`approx::Adaptive`].
+    /// What decides where the solver is called. The default is [`Adaptive`](crate::approx::Adaptive).
     pub fn approximator(self, approximator: impl Approximator + 'a) -> Self {
-        Self { approximator: Box::new(approximator), ..self }
+        self.with(|it| it.approximator = Box::new(approximator))
     }
 
     /// The seed of all random choices. The default is 0.
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        self.with(|it| it.seed = seed)
     }
 
     /// How many solver calls run at once. The default is one for each core. More suit a solver that runs elsewhere,
     /// with a [`batch_size`](Self::batch_size) to match; the build's own work never takes more than one a core.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+        self.with(|it| it.threads = Some(threads))
     }
 
     /// For a domain that runs in an interpreter with a global lock, such as Python's. One thread then does the build's
@@ -158,27 +114,26 @@ impl<'a, D: Domain> Builder<'a, D> {
     ///
     /// `spawn` must start a thread that the interpreter knows, and do the work given on it. That ends with the build.
     pub fn interpreter_threads(self, spawn: impl Fn(Box<dyn FnOnce() + Send>) -> io::Result<()> + Sync + 'a) -> Self {
-        Self { interpreter: Some(Box::new(spawn)), ..self }
+        self.with(|it| it.interpreter = Some(Box::new(spawn)))
     }
 
     /// How many calls an approximator that learns as it goes asks for at once. Larger batches keep more threads
     /// busy, and smaller ones learn more from each call. See [`Sampler::batch_size`](crate::Sampler::batch_size).
     pub fn batch_size(self, calls: usize) -> Self {
-        Self { batch_size: Some(calls), ..self }
+        self.with(|it| it.batch_size = Some(calls))
     }
 
     /// Instances that have really happened. Sampling, compile and audit then weigh the space as they do, with a
     /// little weight left for the places between and beyond them. Where a point does not determine the instance, use
     /// [`instances`](Self::instances).
     pub fn recorded(self, instances: impl IntoIterator<Item = impl Features>) -> Self {
-        Self { recorded: Some(instances.into_iter().map(|instance| point_of(&instance)).collect()), ..self }
+        self.with(|it| it.recorded = Some(instances.into_iter().map(|instance| point_of(&instance)).collect()))
     }
 
     /// Points that matter most, such as a set point or the unchanged world. They are solved first, out of the budget.
     /// At each, the library's plan is at least as good as the solver's, or the build fails.
-    pub fn solve_at(mut self, points: impl IntoIterator<Item = impl Features>) -> Self {
-        self.required.extend(points.into_iter().map(|point| point_of(&point)));
-        self
+    pub fn solve_at(self, points: impl IntoIterator<Item = impl Features>) -> Self {
+        self.with(|it| it.required.extend(points.into_iter().map(|point| point_of(&point))))
     }
 
     /// Rules out the points where `can_happen` is false: the build spends no calls or regions on them. A lookup
@@ -187,17 +142,17 @@ impl<'a, D: Domain> Builder<'a, D> {
     /// A rule that random points almost never meet is explored from the space's first and last corners and the
     /// domain's landmarks, by changing one or two axes at a time.
     pub fn only_where(self, can_happen: impl Fn(&[f64]) -> bool + Sync + 'a) -> Self {
-        Self { rule: Some(Box::new(can_happen)), ..self }
+        self.with(|it| it.rule = Some(Box::new(can_happen)))
     }
 
     /// Keeps this many of the solver calls to measure the finished library at random points. The blob then
     /// carries an [`Audit`](crate::Audit).
     pub fn audit(self, calls: usize) -> Self {
-        Self { audit_calls: calls, ..self }
+        self.with(|it| it.audit_calls = calls)
     }
 
     /// The loss, as a fraction, above which the audit counts an answer as poor. The default is 0.01.
     pub fn audit_loss(self, loss: f64) -> Self {
-        Self { audit_loss: loss, ..self }
+        self.with(|it| it.audit_loss = loss)
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Builder, RecentCalls, setup::Setup};
+use super::{RecentCalls, setup::Setup};
 use crate::{
-    BuildError, CompileEnd, Domain, Miss, Outcome, PlanId, PlanMap, Pool, Sample,
+    BuildError, CompileEnd, Miss, Outcome, PlanId, PlanMap, Pool, Sample,
     compile::Compiled,
     limits::MAX_SHORT_LIST,
-    sampler::{DomainPlans, Log, ROUNDING, is_no_dearer, typical_cost},
+    sampler::{Log, ROUNDING, is_no_dearer, typical_cost},
 };
 
 /// The most calls of the domain that go into the report's estimates.
@@ -28,27 +28,25 @@ pub(super) struct Review {
     pub(super) calls_to_finish: Option<usize>,
 }
 
-impl<D: Domain> Builder<'_, D> {
+impl Setup<'_> {
     /// The calls of the domain that the review of a library at so many points may need, beside its checks.
     pub(super) fn review_calls(&self, points: usize) -> u64 {
-        REPORT_CALLS + if self.compile.proves { 0 } else { (points * MAX_SHORT_LIST) as u64 }
+        REPORT_CALLS + if self.settings.compile.proves { 0 } else { (points * MAX_SHORT_LIST) as u64 }
     }
 
     pub(super) fn review(
         &self,
-        setup: &Setup<'_>,
-        (compiled, end): (&Compiled<D::Plan>, CompileEnd),
+        (compiled, end): (&Compiled, CompileEnd),
         log: &Log,
-        plans: &DomainPlans<'_, D>,
+        pool: Pool<'_>,
     ) -> Result<Review, BuildError> {
-        let (pool, clock) = (Pool(plans), &setup.clock);
-        clock.begin_review(self.review_calls(log.samples.len() + setup.audit_points.len()));
+        let (clock, map) = (&self.clock, &compiled.map);
+        clock.begin_review(self.review_calls(log.samples.len() + self.audit_points.len()));
         // `None` where a limit keeps the answer from being known.
         let answered = |point: &[f64]| -> Option<Answered> {
-            let map = compiled.library.map();
-            if self.compile.proves {
+            if self.settings.compile.proves {
                 let in_pool = map.lookup(point).map(|plan| compiled.pool_ids[plan.index()]);
-                return Some(in_pool.map(|plan| plans.checked_cost(plan, point)));
+                return Some(in_pool.map(|plan| pool.0.checked_cost(plan, point)));
             }
             let cost = |plan: PlanId| pool.cost(compiled.pool_ids[plan.index()], point);
             let listed = map.short_list(point);
@@ -59,17 +57,17 @@ impl<D: Domain> Builder<'_, D> {
         let unit = typical_cost(log.samples.iter().filter_map(|it| Some(it.outcome.priced()?.1))).min(1.0);
         let falls_short = |point: &[f64], outcome: &Outcome| match outcome.priced() {
             Some((_, solved)) => {
-                Some(!answered(point)?.is_ok_and(|cost| cost.is_some_and(|it| is_no_dearer(it / unit, solved / unit))))
+                Some(!answered(point)?.is_ok_and(|cost| cost.is_some_and(|it| is_no_dearer(it, solved, unit))))
             }
             None => Some(false),
         };
 
-        let (required, others) = log.samples.split_at(setup.required.len());
+        let (required, others) = log.samples.split_at(self.required.len());
         let unmet = required.iter().find(|it| falls_short(&it.point, &it.outcome) != Some(false));
-        let audit_answers = setup.audit_points.iter().map_while(|point| answered(point)).collect();
+        let audit_answers = self.audit_points.iter().map_while(|point| answered(point)).collect();
         let solved_points_worse = others.iter().filter(|it| falls_short(&it.point, &it.outcome) == Some(true)).count();
         let recent_calls = recent_calls(log, pool);
-        let calls_to_finish = self.calls_to_finish(setup, compiled.library.map(), log, recent_calls);
+        let calls_to_finish = self.calls_to_finish(map, log, recent_calls);
         // An answer where the solver gave no plan shows that the solver erred, or else that a proof did.
         let is_refuted = |Sample { point, outcome }: &&Sample| {
             let is_answered = outcome.plan().is_none() && matches!(answered(point), Some(Ok(Some(_))));
@@ -77,7 +75,7 @@ impl<D: Domain> Builder<'_, D> {
         };
         let refuted_no_plans = log.samples.iter().filter(is_refuted).count();
 
-        plans.check_proofs()?;
+        pool.check_proofs()?;
         if let Some(Sample { point, .. }) = unmet {
             let unmet = format!("the library was as good as the solver at {point:?}, as solve_at asks");
             return Err(match end.limit(clock.stopped_by()) {
@@ -94,17 +92,17 @@ impl<D: Domain> Builder<'_, D> {
         Ok(Review { audit_answers, solved_points_worse, refuted_no_plans, recent_calls, calls_to_finish })
     }
 
-    fn calls_to_finish(&self, setup: &Setup<'_>, map: &PlanMap, log: &Log, recent: RecentCalls) -> Option<usize> {
+    fn calls_to_finish(&self, map: &PlanMap, log: &Log, recent: RecentCalls) -> Option<usize> {
         let solved = recent.calls - recent.unsolvable - recent.failed;
         // Some calls fall on the mirror image of a solved point.
-        let most_were_needed = self.compile.proves && solved > 0 && 3 * recent.unserved >= 2 * solved;
+        let most_were_needed = self.settings.compile.proves && solved > 0 && 3 * recent.unserved >= 2 * solved;
         let (mut points, mut answered) = (0, 0);
-        for point in most_were_needed.then(|| setup.focus.every_point(&setup.space))?? {
+        for point in most_were_needed.then(|| self.focus.every_point(&self.space))?? {
             (points, answered) = (points + 1, answered + usize::from(map.lookup(&point).is_ok()));
         }
         let plans = log.samples.iter().filter_map(|sample| sample.outcome.plan()).count();
         let is_unfinished = answered + log.samples.len() - plans < points;
-        (is_unfinished && answered <= FEW_POINTS * plans).then_some(points + self.audit_calls)
+        (is_unfinished && answered <= FEW_POINTS * plans).then_some(points + self.settings.audit_calls)
     }
 }
 

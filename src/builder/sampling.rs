@@ -1,6 +1,8 @@
 //! The sampling stage: old plans enter the pool, and the approximator spends the solver's calls.
 
-use super::{Builder, SamplingEnd, setup::Setup};
+use std::time::Duration;
+
+use super::{SamplingEnd, setup::Setup};
 use crate::{
     BuildError, Domain, Outcome, Policy, Sampler, SolverError, Stage,
     sampler::{
@@ -16,57 +18,56 @@ pub(super) struct Sampled {
     pub(super) end: SamplingEnd,
     pub(super) warm_plans: usize,
     pub(super) journal_plans: usize,
+    pub(super) journal_damage: usize,
+    pub(super) time: Duration,
 }
 
-impl<D: Domain> Builder<'_, D> {
-    pub(super) fn sample(&self, setup: &Setup<'_>, calls: &mut Supervisor<'_, '_, D>) -> Result<Sampled, BuildError> {
-        let Setup { space, focus, threads, affordable, clock, .. } = setup;
+impl Setup<'_> {
+    pub(super) fn sample<D: Domain>(
+        &self,
+        old_plans: &[OldPlan<D::Plan>],
+        calls: &mut Supervisor<'_, '_, D>,
+    ) -> Result<Sampled, BuildError> {
+        let Self { settings, space, focus, threads, affordable, clock, .. } = self;
         let admit = |old: &[OldPlan<D::Plan>], calls: &mut Supervisor<'_, '_, D>, log: &mut Log| {
             clock.begin_admission();
-            let admitted = seed_pool(&mut calls.calls.plans, old, space, focus, self.seed, threads)?;
+            let admitted = seed_pool(&mut calls.calls.plans, old, space, focus, settings.seed, threads)?;
             log.repaired.extend_from_slice(&admitted);
             Ok::<_, BuildError>(admitted.len())
         };
         let planned = space.point_count().map_or(*affordable, |points| points.min(*affordable as u128) as usize);
         calls.monitor.enter(Stage::Sampling, planned);
-        let (mut log, (reuse, loose_plans)) = (Log::default(), Reuse::new(calls.journal, &setup.audit_points));
-        let warm_plans = admit(&self.old_plans, calls, &mut log)?;
+        let (mut log, (reuse, loose_plans)) = (Log::default(), Reuse::new(calls.journal, &self.audit_points));
+        let warm_plans = admit(old_plans, calls, &mut log)?;
         let mut journal_plans = admit(&loose_plans, calls, &mut log)?;
 
         clock.begin_search();
-        let budget = affordable - self.audit_calls;
-        let mut sampler = self.sampler(setup, calls, budget, log);
-        solve_required(setup, &mut sampler)?;
-        let log = sampler.log;
+        let budget = affordable - settings.audit_calls;
+        let log = solve_required(self, self.sampler(calls, budget, log))?;
 
         calls.reuse = Some(reuse);
-        let mut sampler = self.sampler(setup, calls, budget, log);
-        let policy = self.approximator.fit(&mut sampler)?;
-        let end = SamplingEnd::of(&sampler, setup);
+        let mut sampler = self.sampler(calls, budget, log);
+        let policy = settings.approximator.fit(&mut sampler)?;
+        let end = SamplingEnd::of(&sampler, self);
         let mut log = sampler.log;
 
-        let leftovers = calls.reuse.take().map(|reuse| reuse.leftovers(|point| log.outcome_at(point).is_none()));
+        let leftovers = calls.reuse.take().map(|reuse| reuse.leftovers(&log));
         journal_plans += admit(&leftovers.unwrap_or_default(), calls, &mut log)?;
         require_plans(calls, &log, end)?;
         calls.streak.conclude()?;
-        Ok(Sampled { policy, log, end, warm_plans, journal_plans })
+        let journal_damage = calls.journal.damaged_bytes;
+        Ok(Sampled { policy, log, end, warm_plans, journal_plans, journal_damage, time: clock.elapsed() })
     }
 
     /// A sampler that goes on from `log`, until that has `budget` calls.
-    pub(super) fn sampler<'s>(
-        &self,
-        setup: &'s Setup<'_>,
-        calls: &'s mut dyn Calls,
-        budget: usize,
-        log: Log,
-    ) -> Sampler<'s> {
-        let Setup { space, focus, threads, .. } = setup;
-        let rng = stream(self.seed, Stream::Approximator);
-        Sampler { space, focus, threads, calls, rng, budget, batch_size: self.batch_size, log }
+    pub(super) fn sampler<'s>(&'s self, calls: &'s mut dyn Calls, budget: usize, log: Log) -> Sampler<'s> {
+        let Self { settings, space, focus, threads, .. } = self;
+        let rng = stream(settings.seed, Stream::Approximator);
+        Sampler { space, focus, threads, calls, rng, budget, batch_size: settings.batch_size, log }
     }
 }
 
-fn solve_required(setup: &Setup<'_>, sampler: &mut Sampler<'_>) -> Result<(), BuildError> {
+fn solve_required(setup: &Setup<'_>, mut sampler: Sampler<'_>) -> Result<Log, BuildError> {
     for (point, outcome) in setup.required.iter().zip(sampler.solve(&setup.required)?) {
         match outcome {
             Outcome::Solved { .. } | Outcome::NoPlan => {}
@@ -81,7 +82,7 @@ fn solve_required(setup: &Setup<'_>, sampler: &mut Sampler<'_>) -> Result<(), Bu
             }
         }
     }
-    Ok(())
+    Ok(sampler.log)
 }
 
 fn require_plans(calls: &dyn Calls, log: &Log, end: SamplingEnd) -> Result<(), BuildError> {

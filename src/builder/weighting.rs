@@ -2,9 +2,9 @@
 
 use rand::seq::SliceRandom;
 
-use super::Builder;
+use super::Settings;
 use crate::{
-    BuildError, Domain, Point, Space,
+    BuildError, Point, Space,
     sampler::{
         Focus,
         random::{Stream, stream, uniform_point},
@@ -15,9 +15,13 @@ use crate::{
 /// Random points that are tried for one that a rule admits.
 const MAX_TRIALS: usize = 1 << 17;
 
-impl<D: Domain> Builder<'_, D> {
+impl Settings<'_> {
     /// The distribution that the build learns from, and the points that its audit will use.
-    pub(super) fn focus_and_audit_points(&self, space: &Space) -> Result<(Focus<'_>, Vec<Point>), BuildError> {
+    pub(super) fn focus_and_audit_points(
+        &self,
+        space: &Space,
+        landmarks: &dyn Fn() -> Vec<Vec<f64>>,
+    ) -> Result<(Focus<'_>, Vec<Point>), BuildError> {
         let mut rng = stream(self.seed, Stream::Audit);
         let rule = self.rule.as_deref();
         let mut recorded = Vec::new();
@@ -34,7 +38,7 @@ impl<D: Domain> Builder<'_, D> {
         // The audit takes instances that the build never sees, as it will never have seen tomorrow's.
         recorded.shuffle(&mut stream(self.seed, Stream::HoldOut));
         let mut audited = recorded.split_off(recorded.len().saturating_sub(self.audit_calls));
-        let hints = if rule.is_some() { self.domain.landmarks() } else { Vec::new() };
+        let hints = if rule.is_some() { landmarks() } else { Vec::new() };
         let focus = Focus::new(space, recorded, rule, hints.clone(), &mut stream(self.seed, Stream::Focus))?;
         let admitted = || (0..MAX_TRIALS).map(|_| uniform_point(space, &mut rng)).find(|point| focus.admits(point));
         audited.extend(std::iter::from_fn(admitted).take(self.audit_calls - audited.len()));

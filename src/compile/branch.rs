@@ -143,9 +143,8 @@ fn sensitivities(bound: &Bound<'_>, node: &Node, rng: &mut ChaCha8Rng) -> (PerAx
             return ((0..axes).map(change).collect(), true);
         }
         let is_cliff = is_blocked || !column.may_hold() || table.job.is_exact();
-        let crossings = if is_cliff { crossings(table, better) } else { PerAxis::new() };
-        if (0..crossings.len()).any(|axis| crossings[axis] > 0.0 && node.cells.width(axis) > 1) && !table.job.is_exact()
-        {
+        let crossings = if is_cliff && !table.job.is_exact() { crossings(table, better) } else { PerAxis::new() };
+        if (0..crossings.len()).any(|axis| crossings[axis] > 0.0 && node.cells.width(axis) > 1) {
             let total: f64 = crossings.iter().sum();
             shares.iter_mut().zip(crossings).for_each(|(share, count)| *share += count / total);
         } else if is_cliff && (!has_wide_axis || table.job.is_exact()) {
@@ -185,7 +184,10 @@ fn lead_changes(bound: &Bound<'_>, better: usize, row: usize) -> Option<PerAxis>
     let next_best = || (0..columns.len()).filter(|&it| it != better).min_by(|a, b| cost(a).total_cmp(&cost(b)));
     let rival = bound.answer.or(bound.runners_up.first().copied()).filter(|&it| it != better).or_else(next_best)?;
     let (better, rival) = (columns[better].candidate.model.as_ref()?, columns[rival].candidate.model.as_ref()?);
-    let lead = |point: &[f64]| Some(job.basis.features(point)).map_or(0.0, |at| rival.at(&at) - better.at(&at));
+    let lead = |point: &[f64]| {
+        let features = job.basis.features(point);
+        rival.at(&features) - better.at(&features)
+    };
     let point = &probes.list[row].point;
     let here = lead(point);
     let change = |axis: usize, end: &[f64]| {

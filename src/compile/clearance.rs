@@ -52,8 +52,10 @@ pub(super) fn gauge(table: &mut Table<'_>, slopes: &Slopes, price: f64) {
     let axes = job.space.axes();
     let margin = slopes.over(|axis| axes[axis].margin());
     let change = slopes.over(|axis| (region.max()[axis] - region.min()[axis]) / 2.0).min(f64::MAX);
-    let half_cell =
-        slopes.over(|axis| Some(axes[axis].bounds_of_cells(0, 0)).map_or(0.0, |(min, max)| (max - min) / 2.0));
+    let half_cell = slopes.over(|axis| {
+        let (min, max) = axes[axis].bounds_of_cells(0, 0);
+        (max - min) / 2.0
+    });
     let costs = table.columns.iter().map(|it| it.entries.iter().map(|it| it.cost).fold(f64::INFINITY, f64::min));
     let (holding, mut open): (Vec<_>, Vec<_>) = costs.enumerate().partition(|it| table.columns[it.0].candidate.holds);
     let proven = holding.iter().map(|it| it.1).fold(f64::INFINITY, f64::min);

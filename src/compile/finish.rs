@@ -12,16 +12,16 @@ use super::{
     unlike::unlike_plans,
 };
 use crate::{
-    BuildError, Domain, PlanId, PlanLibrary, Pool, Region,
+    BuildError, PlanId, PlanMap, Pool, Region,
     runtime::{library::short_lists::Group, space::CellBox},
-    sampler::{DomainPlans, Proof},
+    sampler::{self, Proof},
 };
 
 /// Where a region's own plans have no proof, this many of the pool's first are tried.
 const FALLBACK_PLANS: usize = 32;
 
-pub(crate) struct Compiled<P> {
-    pub(crate) library: PlanLibrary<P>,
+pub(crate) struct Compiled {
+    pub(crate) map: PlanMap,
     /// For each plan of the library, its id in the pool.
     pub(crate) pool_ids: Vec<PlanId>,
     /// Each region with the plans that are proven over it, its answer first.
@@ -33,15 +33,15 @@ pub(crate) struct Compiled<P> {
 }
 
 /// A library, and the limit that left some of its answers unproven, if one did.
-pub(super) type Finished<P> = (Compiled<P>, Option<CompileEnd>);
+pub(super) type Finished = (Compiled, Option<CompileEnd>);
 
 /// Regions are halved for the sake of steady borders only while there are fewer than `most_regions`.
-pub(super) fn finish<D: Domain>(
+pub(super) fn finish(
     job: &Job<'_>,
-    plans: &mut DomainPlans<'_, D>,
+    plans: &mut dyn sampler::Plans,
     mut partition: Partition,
     most_regions: usize,
-) -> Result<Finished<D::Plan>, BuildError> {
+) -> Result<Finished, BuildError> {
     let pool = Pool(plans);
     // Each step gets a share of what is left. A limit on bytes may need all of them again.
     let release = |share: f64| job.meter.release(if job.settings.max_bytes.is_some() { share / 2.0 } else { share });
@@ -78,8 +78,7 @@ pub(super) fn finish<D: Domain>(
     let proven =
         partition.leaves.iter().zip(&lists).map(|(leaf, list)| (leaf.cells.clone(), proven_in(list))).collect();
     let (map, pool_ids) = assemble(job.world, job.space, job.samples, &partition.splits, lists)?;
-    let library = PlanLibrary::new(map, pool_ids.iter().map(|&id| plans.plan(id).clone()).collect())?;
-    Ok((Compiled { library, pool_ids, proven, covered: covered / total, servable: servable / total }, limit))
+    Ok((Compiled { map, pool_ids, proven, covered: covered / total, servable: servable / total }, limit))
 }
 
 /// Costs every point where the search left that to do. An answer that fails gives way to the next plan that holds.

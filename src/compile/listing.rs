@@ -1,7 +1,7 @@
 //! The points of a finite space, and the plan that each should get.
 
 use super::Job;
-use crate::{PlanId, Point, Pool, Region, Sample, approx::Aim, sampler::oracle::USUAL_CALLS};
+use crate::{PlanId, Point, Pool, Region, Sample, approx::Aim};
 
 /// The most calls that listing may take: for a policy over a fixed pool, whose exact map is its result, and for one
 /// that asks only for cheap plans.
@@ -23,8 +23,7 @@ impl Listing {
         let count = job.space.point_count().filter(|&count| count <= MAX_POINTS)?;
         let is_cheap = count * pool.len() as u128 <= max_calls.min(pool.calls_left().into());
         // Where costs are fixed, the first feasible plan from the cheapest up is the choice, so a point takes few calls.
-        let is_affordable =
-            job.policy.aim() != Aim::OwnChoice && count <= USUAL_CALLS.min(pool.calls_left() / 4).into();
+        let is_affordable = job.policy.aim() != Aim::OwnChoice && pool.can_visit_every_point();
         let by_cost = if is_cheap { None } else { Some(pool.by_fixed_cost().filter(|_| is_affordable)?) };
         let mut listing = Self { bounds: job.space.bounds(), plans: Vec::with_capacity(count as usize) };
         let mut points = job.space.points();
@@ -37,7 +36,7 @@ impl Listing {
                     None => job.choice(pool, point).filter(feasible).or_else(|| pool.cheapest(point)),
                 }
             });
-            let is_sound = is_cheap || pool.by_fixed_cost().is_some();
+            let is_sound = is_cheap || pool.has_fixed_costs();
             listing.plans.extend(chosen.filter(|_| is_sound && !job.meter.is_late())?);
         }
         for Sample { point, outcome } in job.samples {

@@ -31,7 +31,6 @@ mod recorded;
 mod reduce;
 mod regret;
 mod repair;
-
 mod settings;
 mod spot_check;
 mod steady;
@@ -50,8 +49,8 @@ pub(crate) use settings::Settings;
 use tree::Tree;
 
 use crate::{
-    BuildError, Domain, Pool, SaveError,
-    sampler::{DomainPlans, Threads},
+    BuildError, Pool, SaveError,
+    sampler::{Plans, Threads},
 };
 
 /// The search's share of the calls and the time. The rest is for short lists and spot checks.
@@ -62,11 +61,11 @@ const FIRST_WEIGHING: usize = 256;
 const FULL: f64 = 0.98;
 
 /// Spends no more than the oracle's current stage allows.
-pub(crate) fn compile<D: Domain>(
+pub(crate) fn compile(
     inputs: &Inputs<'_>,
-    plans: &mut DomainPlans<'_, D>,
+    plans: &mut dyn Plans,
     threads: &Threads,
-) -> Result<(Compiled<D::Plan>, CompileEnd), BuildError> {
+) -> Result<(Compiled, CompileEnd), BuildError> {
     let job = Job::new(inputs, Pool(plans), threads);
     let (tree, mut end) = search(&job, plans)?;
     if matches!(end, CompileEnd::Settled | CompileEnd::RegionLimit) {
@@ -83,12 +82,12 @@ pub(crate) fn compile<D: Domain>(
     let ((compiled, limit), fitting) =
         longest_prefix(splits, |prefix| weigh(&job, plans, &tree, prefix, most_regions(prefix)))?;
     spot_check::spot_check(&job, Pool(plans), &compiled);
-    plans.check_proofs()?;
+    Pool(plans).check_proofs()?;
     Ok((compiled, if fitting < splits { CompileEnd::ByteLimit } else { limit.unwrap_or(end) }))
 }
 
 /// Grows the tree until it is settled or has reached a limit.
-fn search<D: Domain>(job: &Job<'_>, plans: &mut DomainPlans<'_, D>) -> Result<(Tree, CompileEnd), BuildError> {
+fn search(job: &Job<'_>, plans: &mut dyn Plans) -> Result<(Tree, CompileEnd), BuildError> {
     job.meter.release(SEARCH_SHARE);
     let mut tree = Tree::new(job, Pool(plans));
     if job.meter.has_refused() {
@@ -109,19 +108,23 @@ fn search<D: Domain>(job: &Job<'_>, plans: &mut DomainPlans<'_, D>) -> Result<(T
 }
 
 /// The library of the tree's first splits, and its size as a share of the limit on bytes.
-fn weigh<D: Domain>(
+fn weigh(
     job: &Job<'_>,
-    plans: &mut DomainPlans<'_, D>,
+    plans: &mut dyn Plans,
     tree: &Tree,
     splits: usize,
     most_regions: usize,
-) -> Result<(f64, Finished<D::Plan>), BuildError> {
+) -> Result<(f64, Finished), BuildError> {
     let finished = finish(job, plans, tree.partition(job, splits), most_regions)?;
-    let fullness = match finished.0.library.to_bytes() {
-        Err(SaveError::TooLarge(_)) => f64::INFINITY,
-        blob => blob?.len() as f64 / job.settings.max_bytes.unwrap_or(usize::MAX) as f64,
-    };
-    Ok((fullness, finished))
+    Ok((fullness(plans.blob(&finished.0.map, &finished.0.pool_ids), &job.settings)?, finished))
+}
+
+/// A blob's size as a share of the limit on bytes.
+fn fullness(blob: Result<Vec<u8>, SaveError>, settings: &Settings) -> Result<f64, SaveError> {
+    match blob {
+        Err(SaveError::TooLarge(_)) => Ok(f64::INFINITY),
+        blob => Ok(blob?.len() as f64 / settings.max_bytes.unwrap_or(usize::MAX) as f64),
+    }
 }
 
 /// Every prefix of the splits is a library. This finds about the longest whose fullness is at most 1, or else the

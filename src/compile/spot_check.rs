@@ -15,7 +15,7 @@ const CORNERS: u32 = 8;
 const CHECKS_PER_VOLUME: f64 = 2048.0;
 
 /// Costs each plan at points of its region, as far as the calls go. The oracle keeps what contradicts a proof.
-pub(super) fn spot_check<P>(job: &Job<'_>, pool: Pool<'_>, compiled: &Compiled<P>) {
+pub(super) fn spot_check(job: &Job<'_>, pool: Pool<'_>, compiled: &Compiled) {
     job.meter.release(1.0);
     let (space, axes, mut rng) = (job.space, job.space.axes(), stream(job.seed, Stream::SpotChecks));
     let by_plan = compiled.proven.iter().flat_map(|(cells, plans)| plans.iter().map(move |&plan| (cells, plan)));

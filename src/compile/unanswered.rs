@@ -26,13 +26,12 @@ pub(super) fn fill_lists(job: &Job<'_>, pool: Pool<'_>, partition: &Partition, l
     pool.oracle().for_each_success(&mut note);
     seen.into_iter().for_each(|(leaf, plan)| offer(&mut lists[leaf], plan));
 
-    let own = lists.to_vec();
+    let (own, touching) = (lists.to_vec(), mesh.touching());
     for (leaf, list) in lists.iter_mut().enumerate().filter(|(_, list)| has_room(list)) {
         list.is_barren = list.leader().is_none();
         // A finite space is looked at point by point, and a small library spends no bytes on long shots.
         if job.listing.is_none() && !job.reduces() {
-            let near =
-                Vec::from_iter(mesh.neighbours(regions[leaf], &mesh.touching()).iter().map(|it| &own[leaves[it.0]]));
+            let near = Vec::from_iter(mesh.neighbours(regions[leaf], &touching).iter().map(|it| &own[leaves[it.0]]));
             // Each neighbour's leader, then each one's next plan, and so on.
             let by_place = |place| near.iter().filter_map(move |other| other.plans().nth(place));
             (0..job.settings.short_list).flat_map(by_place).for_each(|plan| offer(list, plan));

@@ -8,8 +8,9 @@ use crate::{Domain, Point};
 /// A plan's cost may move by this share from one call to the next, as when a sum of `f32` is taken in another order.
 pub(crate) const REORDERING: f64 = 1e-6;
 
-pub(crate) fn is_no_dearer(cost: f64, than: f64) -> bool {
-    cost <= than + REORDERING * than.abs().max(1.0)
+/// Costs nearer to zero than `unit` get the slack of that.
+pub(crate) fn is_no_dearer(cost: f64, than: f64, unit: f64) -> bool {
+    cost <= than + REORDERING * than.abs().max(unit)
 }
 
 /// A plan that is ready to enter the pool, with its cost at the point that it was made for.
@@ -34,11 +35,11 @@ impl<D: Domain> DomainPlans<'_, D> {
         let normal = self.domain.normalize(plan);
         let stored = Stored::new(&normal).map_err(|cause| BuildError::PlanDoesNotSurvive(cause.to_string()))?;
         let after = self.cost(&normal, instance, point);
-        let Some(after) = after.filter(|&after| is_no_dearer(after, before)) else {
+        let Some(after) = after.filter(|&after| is_no_dearer(after, before, 1.0)) else {
             return Err(BuildError::NormalizeChangedCost { point: point.to_vec(), before, after });
         };
         match self.cost(&stored.plan, instance, point) {
-            Some(cost) if is_no_dearer(cost, after) && is_no_dearer(after, cost) => {
+            Some(cost) if is_no_dearer(cost, after, 1.0) && is_no_dearer(after, cost, 1.0) => {
                 Ok(Some((stored, cost, point.into())))
             }
             _ => Err(BuildError::PlanDoesNotSurvive(

@@ -7,7 +7,9 @@ use super::{
     check::Checked,
     oracle::{Oracle, Source},
 };
-use crate::{Domain, PlanId, Point, Region, limits::MAX_DECODED_BYTES, sampler::interner::Interner};
+use crate::{
+    Domain, PlanId, PlanMap, Point, Region, SaveError, limits::MAX_DECODED_BYTES, sampler::interner::Interner,
+};
 
 /// Costs that differ by less than this share are equal but for rounding.
 pub(crate) const ROUNDING: f64 = 1e-12;
@@ -29,6 +31,14 @@ pub(crate) trait Plans: Source {
     fn repair(&mut self, jobs: &[Repair], threads: &Threads) -> Result<Vec<Option<Priced>>, BuildError>;
     /// Adds to the pool what `repair_over` makes of a plan, for the region and its margins.
     fn repair_over(&mut self, plan: PlanId, region: &Region) -> Result<Option<PlanId>, BuildError>;
+    /// 0 if `repair` never returned a plan, as when the domain has none.
+    fn repair_calls(&self) -> usize;
+    /// Whether repair has stopped because its plans fill the memory allowed.
+    fn repair_was_cut_short(&self) -> bool;
+    /// A check of a plan of the pool, which [`Pool::check_proofs`](super::Pool::check_proofs) holds against the proofs.
+    fn checked_cost(&self, plan: PlanId, point: &[f64]) -> Option<f64>;
+    /// The blob of a map whose plans are these of the pool.
+    fn blob(&self, map: &PlanMap, plans: &[PlanId]) -> Result<Vec<u8>, SaveError>;
     /// Fails if any cost so far was not finite, or any clearance at fault.
     fn check_costs(&self) -> Result<(), BuildError>;
 }
@@ -80,18 +90,12 @@ impl<'a, D: Domain> DomainPlans<'a, D> {
         }
     }
 
-    /// 0 if `repair` never returned a plan, as when the domain has none.
-    pub(crate) fn repair_calls(&self) -> usize {
-        self.has_repair.get().map_or(0, |()| self.repair_calls)
-    }
-
-    /// Whether repair has stopped because its plans fill the memory allowed.
-    pub(crate) fn repair_was_cut_short(&self) -> bool {
-        self.has_repair.get().is_some() && self.interner.bytes >= MAX_BYTES_BY_REPAIR
-    }
-
     pub(crate) fn plan(&self, id: PlanId) -> &D::Plan {
         &self.interner.plans()[id.index()]
+    }
+
+    pub(crate) fn copies(&self, ids: &[PlanId]) -> Vec<D::Plan> {
+        ids.iter().map(|&id| self.plan(id).clone()).collect()
     }
 
     /// A check of a plan that need not be in the pool, with whatever number the domain returns.
@@ -102,21 +106,6 @@ impl<'a, D: Domain> DomainPlans<'a, D> {
     /// A check, after which a cost that is not finite fails the build.
     pub(crate) fn cost(&self, plan: &D::Plan, instance: &D::Instance, point: &[f64]) -> Option<f64> {
         self.finite(self.raw_cost(plan, instance), point)
-    }
-
-    /// A check of a plan of the pool, which [`check_proofs`](Self::check_proofs) holds against the proofs.
-    pub(crate) fn checked_cost(&self, plan: PlanId, point: &[f64]) -> Option<f64> {
-        let cost = self.oracle.meter.check(|| self.domain.cost(self.plan(plan), &self.domain.instance(point)))?;
-        if cost.is_none() {
-            self.oracle.note_failure(plan, point);
-        }
-        self.finite(cost, point)
-    }
-
-    /// Fails if `cost` has found a plan infeasible anywhere that it was proven to hold.
-    pub(crate) fn check_proofs(&self) -> Result<(), BuildError> {
-        self.check_costs()?;
-        Ok(self.oracle.check_proofs()?)
     }
 
     #[inline]
@@ -211,6 +200,26 @@ impl<D: Domain> Plans for DomainPlans<'_, D> {
         let point = super::random::centre(space, region);
         let checked = meter.charge(|| self.check(repaired, &self.domain.instance(&point), &point, f64::INFINITY))?;
         Ok(checked.map(|checked| self.admit(checked).0))
+    }
+
+    fn repair_calls(&self) -> usize {
+        self.has_repair.get().map_or(0, |()| self.repair_calls)
+    }
+
+    fn repair_was_cut_short(&self) -> bool {
+        self.has_repair.get().is_some() && self.interner.bytes >= MAX_BYTES_BY_REPAIR
+    }
+
+    fn checked_cost(&self, plan: PlanId, point: &[f64]) -> Option<f64> {
+        let cost = self.oracle.meter.check(|| self.domain.cost(self.plan(plan), &self.domain.instance(point)))?;
+        if cost.is_none() {
+            self.oracle.note_failure(plan, point);
+        }
+        self.finite(cost, point)
+    }
+
+    fn blob(&self, map: &PlanMap, plans: &[PlanId]) -> Result<Vec<u8>, SaveError> {
+        map.write(&self.copies(plans))
     }
 
     fn check_costs(&self) -> Result<(), BuildError> {

@@ -1,6 +1,6 @@
 use smallvec::SmallVec;
 
-use super::{Oracle, Proof, Threads, plans::Plans};
+use super::{BuildError, Oracle, Proof, Threads, oracle::USUAL_CALLS, plans::Plans};
 use crate::{PlanId, Region};
 
 /// The plans found so far, without their type. Ids count from 0, in the order in which the plans were found.
@@ -80,6 +80,17 @@ impl<'a> Pool<'a> {
         self.0.oracle()
     }
 
+    /// Fails if `cost` has found a plan infeasible anywhere that it was proven to hold.
+    pub(crate) fn check_proofs(&self) -> Result<(), BuildError> {
+        self.0.check_costs()?;
+        Ok(self.oracle().check_proofs()?)
+    }
+
+    /// Whether there are calls enough to look at each point of a finite space, a few plans at each.
+    pub(crate) fn can_visit_every_point(&self) -> bool {
+        self.oracle().space.point_count().is_some_and(|count| count <= USUAL_CALLS.min(self.calls_left() / 4).into())
+    }
+
     /// See [`Oracle::round`].
     pub(crate) fn round<T: Sync, R: Send>(
         &self,
@@ -98,6 +109,10 @@ impl<'a> Pool<'a> {
     /// The plan's cost wherever it is feasible, once costs have been seen not to depend on the instance.
     pub(crate) fn fixed_cost(&self, plan: PlanId) -> Option<f64> {
         self.oracle().fixed_cost(plan)
+    }
+
+    pub(crate) fn has_fixed_costs(&self) -> bool {
+        self.ids().next().is_some_and(|plan| self.fixed_cost(plan).is_some())
     }
 
     /// Each plan with that cost, the cheapest first.

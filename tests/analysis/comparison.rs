@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use crate::{Boxes, sloppy, smallest_box};
+use super::{Boxes, sloppy, smallest_box};
 
 /// Solves these parcels, and chooses the first plan everywhere.
 struct FirstPlan(&'static [[f64; 1]]);

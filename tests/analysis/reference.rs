@@ -4,7 +4,7 @@ use planlib::{
 };
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::{Boxes, sloppy, smallest_box};
+use super::{Boxes, sloppy, smallest_box};
 
 fn costs(reference: &Reference<'_, Boxes>) -> Vec<Option<f64>> {
     reference.best().map(|best| best.map(|(_, cost)| cost)).collect()

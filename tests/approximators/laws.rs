@@ -1,6 +1,7 @@
 //! The promises of a build, for every approximator.
 
-use crate::{roster, support::toys::depots};
+use super::roster;
+use crate::support::toys::depots;
 
 #[cfg(feature = "testkit")]
 #[test]

@@ -5,14 +5,14 @@ use planlib::{
     approx::{Sbe, Sc, ScActive, ScBias, Sss, Vote},
 };
 
-use crate::{
+use super::{
     spaces,
-    support::{
-        assert_mentions, refusal,
-        toy::Toy,
-        toys::{depots, grid},
-    },
     watch::{Watched, points},
+};
+use crate::support::{
+    assert_mentions, refusal,
+    toy::Toy,
+    toys::{depots, grid},
 };
 
 /// The plans 'A' and 'B' are feasible everywhere, and `is_a` says where 'A' is the cheaper.

@@ -2,11 +2,8 @@
 
 use planlib::{Axis, Point, Space};
 
-use crate::{
-    roster,
-    support::{random, toy::Toy},
-    watch::Watched,
-};
+use super::{roster, watch::Watched};
+use crate::support::{random, toy::Toy};
 
 /// Each plan costs the squared distance to its site, and is feasible everywhere.
 pub fn sites(axes: Vec<Axis>, count: usize) -> Toy<usize> {

@@ -2,7 +2,7 @@
 
 use planlib::{FORMAT_VERSION, LoadError, PlanMap};
 
-use crate::golden::{blob, load};
+use super::golden::{blob, load};
 
 #[track_caller]
 fn refusal(blob: &[u8]) -> LoadError {

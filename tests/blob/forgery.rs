@@ -6,7 +6,7 @@ use planlib::{
 };
 use std::panic::catch_unwind;
 
-use crate::{
+use super::{
     exercise::load_and_use,
     fields::{Field, Kind, fields},
     golden::{blob, load},
@@ -162,6 +162,6 @@ fn more_short_lists_than_the_regions_can_use_are_refused_at_once() {
 #[test]
 fn more_plans_than_the_blob_states_are_refused_before_they_are_decoded() {
     let parts = Parts::of(&blob(FORMAT_VERSION));
-    let plans = vec![crate::rover::route(0); 10_000];
+    let plans = vec![super::rover::route(0); 10_000];
     assert!(refused_at_once(parts.with_plans(&encoded(plans))).contains("number of plans"));
 }

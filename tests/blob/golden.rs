@@ -12,12 +12,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{
+use super::{
     parts::{Parts, encoded},
     route::Route,
     rover::{AXES, Rover, route},
-    support::toy::Toy,
 };
+use crate::support::toy::Toy;
 
 pub fn path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/blob/golden").join(name)

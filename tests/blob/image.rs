@@ -7,13 +7,11 @@ use planlib::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    parts::encoded,
-    support::{
-        random,
-        toy::{Plan, Toy},
-        toys,
-    },
+use super::parts::encoded;
+use crate::support::{
+    random,
+    toy::{Plan, Toy},
+    toys,
 };
 
 struct Forms<'a> {

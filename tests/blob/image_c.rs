@@ -3,10 +3,8 @@
 use planlib::{Axis, LibraryView, Miss, Number, PlanId, PlanLibrary, Point, Space};
 use std::{collections::BTreeSet, env, fs, process::Command};
 
-use crate::{
-    image::near,
-    support::{random, toy::Toy},
-};
+use super::image::near;
+use crate::support::{random, toy::Toy};
 
 /// The lines that bindings/c/tests/answers.c must print for these readings.
 fn expected<T: Number>(library: &PlanLibrary<usize>, view: LibraryView<'_>, readings: &[T]) -> Vec<String> {

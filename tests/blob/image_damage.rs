@@ -4,7 +4,7 @@ use planlib::{
     Domain, FORMAT_VERSION, IMAGE_VERSION, ImageContents, ImageError, LibraryView, PlanId, PlanMap, WorldId,
 };
 
-use crate::{
+use super::{
     golden::{blob, image, load},
     parts::{HEADER_BYTES, sealed},
     rover::{AXES, Rover},

@@ -2,7 +2,7 @@
 
 use planlib::{Axis, Domain, Point, Region, Space, WorldId};
 
-use crate::route::{Route, Step};
+use super::route::{Route, Step};
 
 pub const AXES: [&str; 5] = ["floor", "odometer_m", "x_m", "heading_deg", "load"];
 pub const ROUTES: u32 = 8;

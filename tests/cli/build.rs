@@ -11,7 +11,7 @@ use planlib::{
 use serde_json::{Value, json};
 use std::{fs::File, io::Read};
 
-use crate::shell::{Shell, TOWN};
+use super::shell::{Shell, TOWN};
 
 const QUICK: &str = "build tsp town.tsp --cells 8 --calls 12 --approximator sss";
 
@@ -209,7 +209,7 @@ fn ctrl_c_keeps_the_old_library_and_saves_the_best_so_far_beside_it() {
         thread::sleep(Duration::from_millis(10));
     }
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    crate::shell::assert_one_error(&child.wait_with_output().unwrap(), 130, &["interrupted", "out.partial"]);
+    super::shell::assert_one_error(&child.wait_with_output().unwrap(), 130, &["interrupted", "out.partial"]);
     assert_eq!(shell.read("out"), b"the old library");
     assert!(PlanMap::from_bytes(&shell.read("out.partial")).is_ok());
 }

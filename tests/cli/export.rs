@@ -1,10 +1,8 @@
 use planlib::{Axis, ImageContents, PlanLibrary, PlanMap, domains::tsp::Tour};
 use serde_json::json;
 
-use crate::{
-    shell::{PARCELS, Shell},
-    support::toy::Toy,
-};
+use super::shell::{PARCELS, Shell};
+use crate::support::toy::Toy;
 
 #[test]
 fn an_image_has_the_bytes_that_the_library_gives() {

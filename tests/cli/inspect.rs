@@ -1,7 +1,7 @@
 use planlib::analysis::{MapPlot, Summary};
 use serde_json::json;
 
-use crate::shell::{PARCELS, Shell};
+use super::shell::{PARCELS, Shell};
 
 #[test]
 fn inspect_gives_the_figures_worked_out_on_paper() {

@@ -8,10 +8,8 @@ use std::{
     time::Duration,
 };
 
-use crate::{
-    shell::{PARCELS, Shell, assert_one_error, json_lines},
-    support::toy::Toy,
-};
+use super::shell::{PARCELS, Shell, assert_one_error, json_lines};
+use crate::support::toy::Toy;
 
 fn id_of_box(size: u32) -> usize {
     PARCELS.plans().iter().position(|&plan| plan == size).unwrap()

@@ -6,10 +6,8 @@ use std::sync::{
     atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use crate::{
-    support::{refusal, reloaded, toy::Toy},
-    truth::{Truth, optima, sites},
-};
+use super::truth::{Truth, optima, sites};
+use crate::support::{refusal, reloaded, toy::Toy};
 
 #[test]
 fn it_survives_saving_and_comes_out_of_the_budget() {

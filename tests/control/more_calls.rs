@@ -1,9 +1,7 @@
 //! The report's estimate of whether more calls would help.
 
-use crate::{
-    support::{assert_mentions, toys::depots},
-    truth::{Truth, optima, sites},
-};
+use super::truth::{Truth, optima, sites};
+use crate::support::{assert_mentions, toys::depots};
 
 #[test]
 fn it_counts_the_late_calls_that_beat_every_earlier_plan() {
@@ -32,7 +30,7 @@ fn it_says_more_while_more_calls_gain_much_and_stops_once_they_gain_nothing() {
 
     let toy = depots(60);
     let enough = toy.builder().solver_calls(400).build().unwrap();
-    assert_eq!(Truth::of(&toy, &enough.library, &crate::truth::optima(&toy, toy.space.points())).loss, 0.0);
+    assert_eq!(Truth::of(&toy, &enough.library, &super::truth::optima(&toy, toy.space.points())).loss, 0.0);
     assert_mentions(enough.report, &["more calls    may not help: 0 of the last 100"]);
 }
 

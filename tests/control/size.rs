@@ -2,10 +2,8 @@
 
 use planlib::{Axis, BuildError, CompileEnd};
 
-use crate::{
-    support::{assert_mentions, random, refusal, toy::Toy, toys::grid},
-    truth::{Truth, answered, optima, sites},
-};
+use super::truth::{Truth, answered, optima, sites};
+use crate::support::{assert_mentions, random, refusal, toy::Toy, toys::grid};
 
 #[test]
 fn a_tolerance_keeps_fewer_plans_within_its_loss_and_loses_no_answer() {

@@ -2,7 +2,7 @@
 
 use planlib::Miss;
 
-use crate::truth::sites;
+use super::truth::sites;
 
 #[test]
 fn lookup_any_gives_the_cheapest_feasible_plan_of_the_whole_library() {

@@ -2,10 +2,8 @@
 
 use planlib::{Axis, BuildError, Builder, Point, rand::seq::IndexedRandom};
 
-use crate::{
-    support::{assert_mentions, random, refusal, toy::Toy},
-    truth::{Truth, optima, sites},
-};
+use super::truth::{Truth, optima, sites};
+use crate::support::{assert_mentions, random, refusal, toy::Toy};
 
 const COLUMNS: usize = 5;
 const NODES: usize = 20;
@@ -67,7 +65,7 @@ fn a_rule_puts_calls_and_regions_where_failures_happen() {
         // Whatever else happens, an answer is still feasible.
         let mut rng = random::rng(seed);
         for point in (0..5000).map(|_| random::point(&toy.space, &mut rng)) {
-            crate::truth::answered(&toy, &built.library, &point);
+            super::truth::answered(&toy, &built.library, &point);
         }
     }
     println!("loss {:.4} falls to {:.4}", blind / 3.0, ruled / 3.0);

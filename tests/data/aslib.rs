@@ -1,7 +1,7 @@
 use planlib::portfolio::{Model, Runs, Scenario, Score, Strategy, cross_validate, time_to_solve};
 use std::fs;
 
-use crate::data_path;
+use super::data_path;
 
 /// The share of the gap that the default must close.
 const TARGETS: [(&str, f64); 2] = [("IPC2018", 0.45), ("SAT11-HAND", 0.75)];

@@ -3,7 +3,7 @@ use planlib::{
     domains::grid::{Grid, Map, Obstacle, Scenario},
 };
 
-use crate::data_path;
+use super::data_path;
 
 const FILES: [(&str, &str); 5] = [
     ("arena.map", "arena.map.scen"),

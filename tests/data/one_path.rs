@@ -3,7 +3,7 @@
 use pathfinding::prelude::dijkstra;
 use planlib::{Axis, Builder, Domain, Space, WorldId};
 
-use crate::data_path;
+use super::data_path;
 
 /// The links that are down. One past the last stands for none.
 type Down = [usize; 3];

@@ -4,7 +4,7 @@ use planlib::{
 };
 use std::fs;
 
-use crate::data_path;
+use super::data_path;
 
 /// Each problem, checked against its published size, with its published optimum.
 fn problems() -> Vec<(String, Stock, f64)> {

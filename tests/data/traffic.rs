@@ -1,6 +1,6 @@
 use planlib::{Builder, Domain, analysis::Loss, domains::network::Network};
 
-use crate::data_path;
+use super::data_path;
 
 fn network(name: &str) -> Network {
     Network::read_sndlib(data_path(&format!("traffic/{name}.txt"))).unwrap()

@@ -4,7 +4,7 @@ use planlib::{
 };
 use std::fs;
 
-use crate::data_path;
+use super::data_path;
 
 const WITHOUT_COORDINATES: [&str; 2] = ["gr17", "bays29"];
 

@@ -3,10 +3,8 @@ use planlib::{
     analysis::{Coverage, Leeway, Reach, Stretch, Summary, Volatility},
 };
 
-use crate::{
-    small_library,
-    support::{assert_mentions, random, toys},
-};
+use super::small_library;
+use crate::support::{assert_mentions, random, toys};
 
 const SEEDS: std::ops::Range<u64> = 0..40;
 

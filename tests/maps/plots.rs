@@ -6,10 +6,8 @@ use planlib::{
 use roxmltree::{Document, Node};
 use std::collections::{HashMap, HashSet};
 
-use crate::{
-    small_library,
-    support::{random, toy::Toy, toys},
-};
+use super::small_library;
+use crate::support::{random, toy::Toy, toys};
 
 fn numbers(text: &str) -> Vec<f64> {
     text.split(|it: char| !it.is_ascii_digit() && !"-.".contains(it)).filter_map(|it| it.parse().ok()).collect()

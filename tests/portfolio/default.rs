@@ -4,7 +4,7 @@ use planlib::portfolio::{Model, Runs, Score, Strategy, cross_validate, time_to_s
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{thirds, total};
+use super::{thirds, total};
 
 #[test]
 fn it_picks_the_one_solver_that_fits() {

@@ -2,7 +2,7 @@
 
 use planlib::portfolio::{Runs, Score, Slot, Strategy, TrainError, cross_validate, time_to_solve};
 
-use crate::thirds;
+use super::thirds;
 
 #[test]
 fn slots_of_one_solver_add_up() {

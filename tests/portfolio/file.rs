@@ -2,7 +2,8 @@
 
 use planlib::portfolio::{Allocation, FORMAT_VERSION, FileError, Model, Ranking, Runs, Slot, Strategy};
 
-use crate::{support::assert_mentions, thirds};
+use super::thirds;
+use crate::support::assert_mentions;
 
 /// A file of version 1, put together as the manual describes it.
 fn by_hand(second_time: f64) -> Vec<u8> {

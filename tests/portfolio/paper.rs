@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::collections::BTreeSet;
 
-use crate::{thirds, total};
+use super::{thirds, total};
 
 const PAPER_TIMES: [f64; 8] = [0.1, 0.2, 0.3, 0.4, 0.5, 10.0, 100.0, 1000.0];
 const PAPER_ALLOCATION: [f64; 8] = [0.28, 0.45, 32.5, 64.0, 95.5, 370.0, 685.0, 1000.0];

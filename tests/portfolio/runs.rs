@@ -5,7 +5,8 @@ use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::{support::assert_mentions, thirds, total};
+use super::{thirds, total};
+use crate::support::assert_mentions;
 
 fn refusal(features: &[f64], times: &[Option<f64>], cost: f64) -> TrainError {
     let mut runs = thirds();

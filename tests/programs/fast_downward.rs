@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::validator::{Case, Task};
+use super::validator::{Case, Task};
 
 const SMALL_LAMA: Search = Search::Lama { memory_mib: 16 };
 const ENDLESS: Duration = Duration::from_secs(120);

@@ -5,7 +5,7 @@ use planlib::{
 };
 use std::time::Duration;
 
-use crate::{fast_downward::fast_downward, validator::Task};
+use super::{fast_downward::fast_downward, validator::Task};
 
 fn three_searches(elevators: &Elevators) -> Portfolio<'_, Elevators> {
     let floors = |starts: &Starts| starts.floors().iter().map(|&floor| f64::from(floor)).collect();

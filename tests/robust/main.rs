@@ -1,5 +1,5 @@
 //! Builds that meet real programs, time limits and crashes. The programs are `sh` scripts.
-#![cfg(all(feature = "builder", unix))]
+#![cfg(unix)]
 
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,4 +1,4 @@
-//! Toy domains and brute-force oracles. Include with `#[path = "../support/mod.rs"] mod support;`.
+//! Toy domains and brute-force oracles.
 #![allow(dead_code, reason = "each test binary uses a part")]
 
 pub mod random;

@@ -10,13 +10,11 @@ use std::{
     sync::Mutex,
 };
 
-use crate::{
-    support::{
-        assert_mentions,
-        toy::Toy,
-        toys::{parcels, proven_parcels},
-    },
-    truck::{Fault, Load, Place, Truck},
+use super::truck::{Fault, Load, Place, Truck};
+use crate::support::{
+    assert_mentions,
+    toy::Toy,
+    toys::{parcels, proven_parcels},
 };
 
 const EVERYWHERE: Place = |_| true;
@@ -151,7 +149,7 @@ fn a_holds_over_that_is_wrong_in_subtler_ways() {
         let (truck, point, region) = (Truck::broken(fault, place), point.unwrap(), region.unwrap());
         let refuted =
             |route| truck.holds_over(&route, &region) && truck.cost(&route, &truck.instance(&point)).is_none();
-        assert!(region.contains(&point) && (0..3).any(|road| refuted(crate::truck::Route { road, lane: 0 })));
+        assert!(region.contains(&point) && (0..3).any(|road| refuted(super::truck::Route { road, lane: 0 })));
     }
 }
 

@@ -5,10 +5,8 @@ use planlib::{
     testkit::{Law, check_library},
 };
 
-use crate::{
-    support::toys::{depots, proven_parcels},
-    truck::{Fault, Place, Truck},
-};
+use super::truck::{Fault, Place, Truck};
+use crate::support::toys::{depots, proven_parcels};
 
 #[test]
 fn an_answer_that_is_infeasible() {

@@ -16,10 +16,8 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use crate::{
-    support::{random, toy::Toy, toys::depots},
-    truck::{Load, Truck},
-};
+use super::truck::{Load, Truck};
+use crate::support::{random, toy::Toy, toys::depots};
 
 fn passes_with_its_library<D>(make: impl Fn() -> D, solve: impl Fn(&D, &D::Instance) -> Option<D::Plan> + Sync)
 where

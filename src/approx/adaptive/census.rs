@@ -38,10 +38,7 @@ pub(super) fn is_due(sampler: &Sampler<'_>, search_goes_on: bool) -> bool {
     let newest = |samples: &[Sample]| samples.iter().filter_map(|it| it.outcome.plan()).max();
     let is_idle =
         samples.len().checked_sub(IDLE_CALLS).is_some_and(|count| newest(samples) == newest(&samples[..count]));
-    (is_idle || !search_goes_on)
-        && sampler.remaining() > 0
-        && sampler.space().point_count().is_some_and(|count| count <= USUAL_CALLS.min(pool.calls_left() / 4).into())
-        && pool.by_fixed_cost().is_some()
+    (is_idle || !search_goes_on) && sampler.remaining() > 0 && pool.can_visit_every_point() && pool.has_fixed_costs()
 }
 
 /// Calls the solver until the budget is spent, or each case is like a solved one.

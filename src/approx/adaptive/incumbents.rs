@@ -40,7 +40,7 @@ impl Incumbents {
     /// Whether plans fail at places that their costs do not betray. With fixed costs, a cheaper plan that has not won
     /// a site is infeasible there.
     pub(super) fn has_hidden_cliffs(&self, pool: Pool<'_>) -> bool {
-        self.has_cliffs && pool.by_fixed_cost().is_none()
+        self.has_cliffs && !pool.has_fixed_costs()
     }
 
     /// Whether such cliffs are worth finding by calls at every site: plans are few, and no limit binds.

@@ -58,7 +58,7 @@ impl<'a, D: Domain> Keyed<'a, D> {
     }
 
     fn blend_of(&self, places: &[usize]) -> Option<D::Instance> {
-        self.domain.blend(&Vec::from_iter(places.iter().map(|&place| self.instances.list.at(place))))
+        self.domain.blend(&Vec::from_iter(places.iter().map(|&place| self.instances.at(place))))
     }
 }
 
@@ -71,14 +71,14 @@ impl<'a, D: Domain> Domain for Keyed<'a, D> {
     }
 
     fn space(&self) -> Space {
-        let last = self.instances.count as i64 - 1;
+        let last = self.instances.count() as i64 - 1;
         Space::new([Axis::int("recorded instance", 0..=last), Axis::int("digest", 0..=MAX_INTEGER)])
     }
 
     fn instance(&self, key: &[f64]) -> Self::Instance {
         let blends = self.blends.read().unwrap_or_else(PoisonError::into_inner);
         let blend = blends.get(&(key[1] as u64)).and_then(|places| self.blend_of(places));
-        blend.map_or_else(|| Instance::Recorded(self.instances.list.at(key[0] as usize)), Instance::Blend)
+        blend.map_or_else(|| Instance::Recorded(self.instances.at(key[0] as usize)), Instance::Blend)
     }
 
     fn cost(&self, plan: &D::Plan, instance: &Self::Instance) -> Option<f64> {

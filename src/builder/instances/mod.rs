@@ -3,16 +3,16 @@
 mod keyed;
 
 use rand::seq::SliceRandom;
-use std::{cell::RefCell, collections::HashSet, mem::take, time::Instant};
+use std::{cell::RefCell, collections::HashSet, time::Instant};
 
 use super::{
-    Budget, Builder, Built,
+    Budget, Builder, Built, Settings,
     build::Outcomes,
     review::{Answered, Review, recent_calls},
     setup::Setup,
 };
 use crate::{
-    BuildError, Domain, Features, Miss, PlanId, PlanLibrary, Point, Pool, ProofError, Region, Stage,
+    BuildError, Domain, Features, Miss, PlanId, PlanMap, Point, Pool, ProofError, Region, Stage,
     approx::Clusters,
     compile::{Evidence, compile_recorded},
     limits::MAX_SHORT_LIST,
@@ -29,7 +29,6 @@ type Outcome<P> = Result<Built<P>, BuildError>;
 
 /// The user's list, without the bounds that only this kind of build puts on its instances.
 pub(super) struct Instances<'a, D: Domain> {
-    count: usize,
     list: Box<dyn List<D::Instance> + 'a>,
     features: fn(&D::Instance) -> Point,
     /// A pointer, so that other builds do not compile it.
@@ -38,12 +37,12 @@ pub(super) struct Instances<'a, D: Domain> {
 
 /// A closure that returned `&'a I` would keep a `Builder<'a>` from taking a shorter-lived listener.
 trait List<I>: Sync {
-    fn at(&self, place: usize) -> &I;
+    fn all(&self) -> &[I];
 }
 
 impl<I: Sync> List<I> for &[I] {
-    fn at(&self, place: usize) -> &I {
-        &self[place]
+    fn all(&self) -> &[I] {
+        self
     }
 }
 
@@ -63,70 +62,77 @@ impl<'a, D: Domain> Builder<'a, D> {
         D::Instance: Features + Sync,
     {
         let list = Box::new(history);
-        Self { instances: Some(Instances { count: history.len(), list, features: point_of, build }), ..self }
+        Self { instances: Some(Instances { list, features: point_of, build }), ..self }
     }
 
     /// Keeps this share of the [`instances`](Self::instances), the latest, from the build, and draws the
     /// [`audit`](Self::audit) from them. In a time series, instances at random would flatter the library.
     pub fn audit_latest(self, share: f64) -> Self {
-        Self { audit_latest: Some(share), ..self }
+        self.with(|it| it.audit_latest = Some(share))
     }
 
     /// The instances to learn from, and the keys of the audit's.
     fn divide(&self, instances: &Instances<'_, D>) -> Result<(History, Vec<Point>), BuildError> {
-        let space = self.domain.space();
+        let (space, settings) = (self.domain.space(), &self.settings);
         space.validate()?;
         let unused = "left out of a build from instances, since features alone make no instance";
-        BuildError::require(self.required.is_empty(), "solve_at", unused)?;
-        BuildError::require(self.recorded.is_none(), "recorded", unused)?;
+        BuildError::require(settings.required.is_empty(), "solve_at", unused)?;
+        BuildError::require(settings.recorded.is_none(), "recorded", unused)?;
         let mut usable = Vec::new();
-        for place in 0..instances.count {
+        for place in 0..instances.count() {
             let features = recorded_point(&space, &instances.features_of(place))?;
-            let can_happen = self.rule.as_ref().is_none_or(|rule| rule(&features));
+            let can_happen = settings.rule.as_ref().is_none_or(|rule| rule(&features));
             if can_happen && !self.domain.rules_out(&Region::new(&features, &features)) {
                 usable.push((key(place, &features), features));
             }
         }
         let enough =
-            format!("at least {} that are not ruled out: one, and one for each audit call", self.audit_calls + 1);
-        BuildError::require(usable.len() > self.audit_calls, "instances", &enough)?;
+            format!("at least {} that are not ruled out: one, and one for each audit call", settings.audit_calls + 1);
+        BuildError::require(usable.len() > settings.audit_calls, "instances", &enough)?;
 
-        let latest = self.audit_latest.map(|share| (share * usable.len() as f64).ceil() as usize);
-        let is_sound =
-            self.audit_calls > 0 && latest.is_some_and(|count| (self.audit_calls..usable.len()).contains(&count));
+        let latest = settings.audit_latest.map(|share| (share * usable.len() as f64).ceil() as usize);
+        let is_sound = settings.audit_calls > 0
+            && latest.is_some_and(|count| (settings.audit_calls..usable.len()).contains(&count));
         let sound = "a share below 1, of at least as many instances as the audit has calls, and come with an audit";
         BuildError::require(latest.is_none() || is_sound, "audit_latest", sound)?;
         let mut audited = Vec::from_iter(latest.map_or(0, |count| usable.len() - count)..usable.len());
-        audited.shuffle(&mut stream(self.seed, Stream::HoldOut));
-        let keys = audited[..self.audit_calls].iter().map(|&index| usable[index].0.clone()).collect();
-        audited.truncate(latest.unwrap_or(self.audit_calls));
+        audited.shuffle(&mut stream(settings.seed, Stream::HoldOut));
+        let keys = audited[..settings.audit_calls].iter().map(|&index| usable[index].0.clone()).collect();
+        audited.truncate(latest.unwrap_or(settings.audit_calls));
         audited.sort_unstable();
         let kept = usable.into_iter().enumerate().filter(|(index, _)| audited.binary_search(index).is_err());
-        Ok((History::new(&space, kept.map(|(_, instance)| instance).collect(), self.seed), keys))
-    }
-
-    /// What the library gives at a recorded instance, by `lookup_best` unless it `is_proven`. `None` past a limit.
-    fn answered(
-        &self,
-        library: &PlanLibrary<D::Plan>,
-        is_proven: bool,
-        instance: &D::Instance,
-        features: &[f64],
-        meter: &Meter,
-    ) -> Option<Answered> {
-        if is_proven {
-            return Some(library.lookup(features).map(|plan| meter.check(|| self.domain.cost(plan, instance))?));
-        }
-        let cost = |plan| meter.search(|| self.domain.cost(&library[plan], instance))?;
-        let listed = library.map().short_list(features);
-        let least = listed.and_then(|plans| plans.filter_map(cost).reduce(f64::min).ok_or(Miss::NoPlanKnown));
-        (!meter.has_refused()).then_some(least.map(Some))
+        Ok((History::new(&space, kept.map(|(_, instance)| instance).collect(), settings.seed), keys))
     }
 }
 
+/// What the map gives at a recorded instance, by `lookup_best` unless it `is_proven`. `None` past a limit.
+fn answered(
+    map: &PlanMap,
+    is_proven: bool,
+    features: &[f64],
+    cost: &dyn Fn(PlanId) -> Option<f64>,
+    meter: &Meter,
+) -> Option<Answered> {
+    if is_proven {
+        return Some(map.lookup(features).map(|plan| meter.check(|| cost(plan))?));
+    }
+    let cost = |plan| meter.search(|| cost(plan))?;
+    let listed = map.short_list(features);
+    let least = listed.and_then(|plans| plans.filter_map(cost).reduce(f64::min).ok_or(Miss::NoPlanKnown));
+    (!meter.has_refused()).then_some(least.map(Some))
+}
+
 impl<D: Domain> Instances<'_, D> {
+    fn count(&self) -> usize {
+        self.list.all().len()
+    }
+
+    fn at(&self, place: usize) -> &D::Instance {
+        &self.list.all()[place]
+    }
+
     fn features_of(&self, place: usize) -> Point {
-        (self.features)(self.list.at(place))
+        (self.features)(self.at(place))
     }
 
     /// Errors name an instance by its features, not its key.
@@ -139,66 +145,57 @@ impl<D: Domain> Instances<'_, D> {
 }
 
 fn build<D: Domain>(mut user: Builder<'_, D>, instances: &Instances<'_, D>) -> Outcome<D::Plan> {
-    let (listener, interpreter) = (user.listener.take(), user.interpreter.take());
-    let (started, old_plans) = (Instant::now(), take(&mut user.old_plans));
+    let (started, listener) = (Instant::now(), user.settings.listener.take());
     let (history, audit_points) = user.divide(instances)?;
-    let (keyed, table) = (Keyed::new(user.domain, instances), RefCell::new(Table::default()));
+    let Builder { domain, solver, old_plans, settings, .. } = user;
+    let (keyed, table) = (Keyed::new(domain, instances), RefCell::new(Table::default()));
     let blend = |rows: &[usize]| keyed.key_of_blend(&history, rows);
-    let builder = Builder {
-        domain: &keyed,
-        solver: Box::new(KeyedSolver(&*user.solver)),
+    let seed = settings.seed;
+    let settings = Settings {
         approximator: Box::new(Clusters { history: &history, table: &table, blend: &blend }),
-        budget: Budget::Calls(user.budget.calls(instances.count as f64)?),
-        seed: user.seed,
-        threads: user.threads,
-        batch_size: user.batch_size,
-        min_coverage: user.min_coverage,
-        audit_calls: user.audit_calls,
-        audit_loss: user.audit_loss,
-        compile: user.compile.clone(),
-        journal: user.journal.clone(),
-        retries_failures: user.retries_failures,
-        limits: user.limits.clone(),
-        give_up_after: user.give_up_after,
-        old_plans,
-        interpreter: interpreter.map(|spawn| spawn as _),
-        // `divide` and `supervise` see to the rest.
-        instances: None,
+        budget: Budget::Calls(settings.budget.calls(instances.count() as f64)?),
+        // `divide` has seen to these.
         audit_latest: None,
-        recorded: None,
-        required: Vec::new(),
         rule: None,
-        listener: None,
+        ..settings
     };
+    let builder =
+        Builder { domain: &keyed, solver: Box::new(KeyedSolver(&*solver)), instances: None, old_plans, settings };
     // Of a journal's points, only those of this very list may take calls from the budget.
     let keys: Vec<Point> = history.rows.iter().map(|row| row.key.clone()).collect();
     let known: HashSet<[u64; 2]> = keys.iter().map(|key| [key[0] as u64, key[1] as u64]).collect();
     let is_known = |key: &[f64]| known.contains(&[key[0] as u64, key[1] as u64]);
-    let focus = Focus::new(&keyed.space(), keys, Some(&is_known), Vec::new(), &mut stream(user.seed, Stream::Focus))?;
+    let focus = Focus::new(&keyed.space(), keys, Some(&is_known), Vec::new(), &mut stream(seed, Stream::Focus))?;
     let setup = Setup { focus, audit_points, ..builder.set_up(started)? };
 
     builder.supervise(&setup, listener, |calls| {
         let Setup { clock, threads, audit_points, .. } = &setup;
         calls.calls.plans.waive_proofs();
-        let sampled = builder.sample(&setup, calls).map_err(|error| instances.explain(error))?;
-        let (sampling_time, plans) = (clock.elapsed(), &calls.calls.plans);
+        let sampled = setup.sample(&builder.old_plans, calls).map_err(|error| instances.explain(error))?;
+        let plans = &calls.calls.plans;
 
         calls.monitor.enter(Stage::Compiling, audit_points.len());
-        let review_calls = builder.review_calls(0) + (audit_points.len() * MAX_SHORT_LIST) as u64;
+        let review_calls = setup.review_calls(0) + (audit_points.len() * MAX_SHORT_LIST) as u64;
         clock.begin_compile(review_calls, audit_points.len());
-        let settings = &builder.compile_settings();
+        let settings = &builder.settings.for_compile();
         let evidence = Evidence { history: &history, table: table.take(), log: &sampled.log, settings, threads };
-        let (compiled, end, repairs) =
-            compile_recorded(user.domain, plans, evidence).map_err(|error| instances.explain(error))?;
-        if builder.min_coverage.is_some_and(|share| share > 0.0) {
-            builder.require_coverage(&compiled, end, clock)?;
+        let (compiled, end, made) =
+            compile_recorded(domain, plans, evidence).map_err(|error| instances.explain(error))?;
+        if builder.settings.min_coverage.is_some_and(|share| share > 0.0) {
+            setup.require_coverage(&compiled, end)?;
         }
 
         clock.begin_review(review_calls);
         let is_proven = compiled.covered > 0.0;
         let answered = |key: &Point| {
-            let (instance, features) = (instances.list.at(key[0] as usize), instances.features_of(key[0] as usize));
-            user.answered(&compiled.library, is_proven, instance, &features, &clock.meter)
+            let (instance, features) = (instances.at(key[0] as usize), instances.features_of(key[0] as usize));
+            answered(
+                &compiled.map,
+                is_proven,
+                &features,
+                &|plan| domain.cost(&made.kept[plan.index()], instance),
+                &clock.meter,
+            )
         };
         let review = Review {
             audit_answers: audit_points.iter().map_while(answered).collect(),
@@ -208,24 +205,24 @@ fn build<D: Domain>(mut user: Builder<'_, D>, instances: &Instances<'_, D>) -> O
             calls_to_finish: None,
         };
         if let Some(place) = review.audit_answers.iter().position(|answer| *answer == Ok(None)) {
-            return Err(contradiction(&compiled.library, &instances.features_of(audit_points[place][0] as usize)));
+            return Err(contradiction(&compiled.map, &instances.features_of(audit_points[place][0] as usize)));
         }
-        let outcomes = Outcomes { sampled, sampling_time, compiled, compile_end: end, review };
-        let mut built = builder.conclude(&setup, calls, outcomes).map_err(|error| instances.explain(error))?;
+        let outcomes = Outcomes { sampled, compiled, compile_end: end, review };
+        let mut built = setup.conclude(calls, outcomes, &made.kept).map_err(|error| instances.explain(error))?;
         let report = &mut built.report;
         (report.is_proven, report.instances) = (is_proven, history.rows.len());
-        report.plans_found += repairs.plans;
-        report.repair_calls += repairs.plans;
-        report.repair_was_cut_short |= repairs.were_cut_short;
+        report.plans_found += made.repairs;
+        report.repair_calls += made.repairs;
+        report.repair_was_cut_short |= made.repair_was_cut_short;
         report.samples.iter_mut().for_each(|it| it.point = instances.features_of(it.point[0] as usize));
         Ok(built)
     })
 }
 
 /// The error for an answer that `cost` rejects at these features.
-fn contradiction<P>(library: &PlanLibrary<P>, features: &[f64]) -> BuildError {
-    let region = library.regions().map(|(region, _)| region).find(|region| region.contains(features));
+fn contradiction(map: &PlanMap, features: &[f64]) -> BuildError {
+    let region = map.regions().map(|(region, _)| region).find(|region| region.contains(features));
     let region = Box::new(region.unwrap_or_else(|| Region::new(features, features)));
-    let plan = library.lookup_id(features).unwrap_or(PlanId::in_pool(0));
+    let plan = map.lookup(features).unwrap_or(PlanId::in_pool(0));
     ProofError::HoldsOver { plan, found_for: features.into(), region, point: features.into() }.into()
 }

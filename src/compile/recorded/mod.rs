@@ -4,9 +4,9 @@
 mod regions;
 mod tree;
 
-use super::{CompileEnd, Compiled, Settings, longest_prefix};
+use super::{CompileEnd, Compiled, Settings, fullness, longest_prefix};
 use crate::{
-    BuildError, Domain, Pool, SaveError,
+    BuildError, Domain, Pool,
     sampler::{DomainPlans, History, Log, MAX_BYTES_BY_REPAIR, Table, Threads},
 };
 use regions::Regions;
@@ -25,10 +25,12 @@ pub(crate) struct Evidence<'a> {
     pub(crate) threads: &'a Threads,
 }
 
-/// What `repair_over` made.
-pub(crate) struct Repairs {
-    pub(crate) plans: usize,
-    pub(crate) were_cut_short: bool,
+/// The plans, some of which `repair_over` made and the pool lacks.
+pub(crate) struct Made<P> {
+    /// Those of the map.
+    pub(crate) kept: Vec<P>,
+    pub(crate) repairs: usize,
+    pub(crate) repair_was_cut_short: bool,
 }
 
 /// `plans` knows instances by their keys, and `domain` regions by their features.
@@ -36,13 +38,13 @@ pub(crate) fn compile_recorded<D: Domain>(
     domain: &D,
     plans: &DomainPlans<'_, impl Domain<Plan = D::Plan>>,
     mut evidence: Evidence<'_>,
-) -> Result<(Compiled<D::Plan>, CompileEnd, Repairs), BuildError> {
-    let (pool, max_bytes) = (Pool(plans), evidence.settings.max_bytes.unwrap_or(usize::MAX));
+) -> Result<(Compiled, CompileEnd, Made<D::Plan>), BuildError> {
+    let pool = Pool(plans);
     let (meter, is_capped) = (&pool.oracle().meter, evidence.settings.cost_calls.is_some());
     let limit = || if meter.is_late() || !is_capped { CompileEnd::Stopped } else { CompileEnd::CallLimit };
     meter.release(TABLE_SHARE);
     let mut end = (!evidence.table.fill(evidence.history, pool, evidence.log, evidence.threads)).then(limit);
-    plans.check_proofs()?;
+    pool.check_proofs()?;
 
     meter.release(TREE_SHARE);
     let tree = Tree::grow(&evidence, &|| meter.is_late());
@@ -51,14 +53,11 @@ pub(crate) fn compile_recorded<D: Domain>(
     meter.release(1.0);
     let mut regions = Regions::new(domain, pool, pool.ids().map(|id| plans.plan(id)).collect(), &evidence, &tree);
     let end = regions.cut()?.or(meter.has_refused().then(limit)).or(end);
-    let (compiled, fitting) = longest_prefix(regions.splits(), |splits| {
-        let compiled = regions.library(splits)?;
-        match compiled.library.to_bytes() {
-            Err(SaveError::TooLarge(_)) => Ok((f64::INFINITY, compiled)),
-            blob => Ok((blob?.len() as f64 / max_bytes as f64, compiled)),
-        }
+    let ((compiled, kept), fitting) = longest_prefix(regions.splits(), |splits| {
+        let (compiled, kept) = regions.library(splits)?;
+        Ok((fullness(compiled.map.write(&kept), evidence.settings)?, (compiled, kept)))
     })?;
     let end = if fitting < regions.splits() { CompileEnd::ByteLimit } else { end.unwrap_or(CompileEnd::Settled) };
-    let were_cut_short = regions.repaired.bytes >= MAX_BYTES_BY_REPAIR;
-    Ok((compiled, end, Repairs { plans: regions.repaired.plans().len(), were_cut_short }))
+    let repair_was_cut_short = regions.repaired.bytes >= MAX_BYTES_BY_REPAIR;
+    Ok((compiled, end, Made { kept, repairs: regions.repaired.plans().len(), repair_was_cut_short }))
 }

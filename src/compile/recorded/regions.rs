@@ -11,7 +11,7 @@ use std::{
 
 use super::{Evidence, tree::Tree};
 use crate::{
-    BuildError, CompileEnd, Domain, PlanId, PlanLibrary, Pool, ProofError, Region,
+    BuildError, CompileEnd, Domain, PlanId, Pool, ProofError, Region,
     compile::{
         Compiled,
         assemble::{ShortList, assemble},
@@ -286,21 +286,16 @@ impl<'a, D: Domain> Regions<'a, D> {
     }
 
     /// The library of the first splits.
-    pub(super) fn library(&self, splits: usize) -> Result<Compiled<D::Plan>, BuildError> {
+    pub(super) fn library(&self, splits: usize) -> Result<(Compiled, Vec<D::Plan>), BuildError> {
         let Evidence { history, table, .. } = self.evidence;
         let (mut nodes, mut lists) = (Vec::new(), Vec::new());
         let answered = self.write(0, 2 * splits, &mut nodes, &mut lists);
         let (map, pool_ids) = assemble(self.domain.world(), &history.space, &[], &nodes, lists)?;
-        let library = PlanLibrary::new(map, pool_ids.iter().map(|&id| self.plan(id).clone()).collect())?;
+        let plans = pool_ids.iter().map(|&id| self.plan(id).clone()).collect();
         let share = |rows: usize| rows as f64 / table.len().max(1) as f64;
         let served = (0..table.len()).filter(|&row| !table.costs(row).is_empty()).count();
-        Ok(Compiled {
-            library,
-            pool_ids,
-            proven: Vec::new(),
-            covered: share(answered),
-            servable: share(served.max(answered)),
-        })
+        let (covered, servable) = (share(answered), share(served.max(answered)));
+        Ok((Compiled { map, pool_ids, proven: Vec::new(), covered, servable }, plans))
     }
 
     /// Writes a part in preorder, with equal halves joined and no part past `last`. Returns its rows with an answer.

@@ -92,7 +92,7 @@ impl PlanMap {
     }
 
     /// The blob of this map and these plans.
-    pub(super) fn write(&self, plans: &[impl Serialize]) -> Result<Vec<u8>, SaveError> {
+    pub(crate) fn write(&self, plans: &[impl Serialize]) -> Result<Vec<u8>, SaveError> {
         let contents = Contents {
             space: self.space.clone(),
             plan_count: self.plan_count as u32,

@@ -12,7 +12,7 @@ use crate::{
     BuildError, Point,
     runtime::encoding::content_digest,
     sampler::{
-        OldPlan,
+        Log, OldPlan,
         random::{PointKey, point_key, seed_at, seed_for},
     },
 };
@@ -74,11 +74,11 @@ impl<'a, P: Clone + Serialize + DeserializeOwned> Reuse<'a, P> {
         Ok(paid.into_iter().chain(extra.map(|entry| entry.point.clone())).chain(new).collect())
     }
 
-    /// The plans at the points that sampling left `unsolved`.
-    pub(crate) fn leftovers(self, unsolved: impl Fn(&[f64]) -> bool) -> Vec<OldPlan<P>> {
+    /// The plans at the points that sampling left unsolved.
+    pub(crate) fn leftovers(self, log: &Log) -> Vec<OldPlan<P>> {
         let plan_of =
             |entry: &Entry<P>| Some(OldPlan { plan: entry.answer.clone().ok()??, homes: vec![entry.point.clone()] });
-        self.unused.into_iter().filter(|entry| unsolved(&entry.point)).filter_map(plan_of).collect()
+        self.unused.into_iter().filter(|entry| log.outcome_at(&entry.point).is_none()).filter_map(plan_of).collect()
     }
 }
 

@@ -3,11 +3,8 @@
 //! A proof is stretched along them, and feasibility is asked at one value of them, so that one call serves every box
 //! and point that differs only there. If that view of an axis is wrong it can lose a plan, but never prove one.
 
-use super::{Oracle, Source, memory::Fact};
-use crate::{
-    PlanId, Point, Region,
-    sampler::random::{point_key, seed_for},
-};
+use super::{Oracle, Source, is_doubted, memory::Fact};
+use crate::{PlanId, Point, Region, sampler::random::point_key};
 
 /// One "no" in this many is asked again as it was put, in case the view is wrong.
 const DOUBTED: u64 = 128;
@@ -61,8 +58,7 @@ impl Oracle {
     }
 
     fn overrules(&self, plan: PlanId, place: &[f64], ask: impl FnOnce() -> bool) -> bool {
-        let is_doubted = seed_for(plan.index() as u64, place.iter().map(|it| it.to_bits())).is_multiple_of(DOUBTED);
-        let overrules = is_doubted && ask();
+        let overrules = is_doubted(plan, place, DOUBTED) && ask();
         if overrules {
             self.note(Fact::NotCostOnly);
         }

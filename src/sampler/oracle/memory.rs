@@ -3,7 +3,10 @@
 use smallvec::SmallVec;
 use std::collections::HashMap;
 
-use super::diamonds::{Diamond, Diamonds, Slopes};
+use super::{
+    diamonds::{Diamond, Diamonds, Slopes},
+    kd_tree::KdTree,
+};
 use crate::{
     PlanId, Point, ProofError, Region,
     sampler::{
@@ -174,20 +177,22 @@ impl Memory {
     pub(super) fn contradiction(&self, slopes: Option<&Slopes>) -> Option<ProofError> {
         let mut failures: Vec<Vec<Point>> = self.records.iter().map(|record| record.failures.clone()).collect();
         for (key, costs) in &self.cache {
-            for (plan, _) in costs.iter().filter(|(_, cost)| cost.is_infinite()) {
+            for (plan, _) in costs.iter().filter(|&&(plan, cost)| cost.is_infinite() && self.has_proofs(plan)) {
                 failures[plan.index()].push(key.iter().copied().map(f64::from_bits).collect());
             }
         }
-        self.records.iter().zip(failures).enumerate().find_map(|(index, (record, mut failures))| {
-            failures.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+        self.records.iter().zip(failures).enumerate().find_map(|(index, (record, failures))| {
             let (plan, found_for) = (PlanId::in_pool(index as u32), record.home.to_vec());
-            if let Some((region, point)) = record.accepted_failure(&failures) {
+            let in_diamonds = failures.iter().filter_map(|point| {
+                let diamond = record.diamonds.around(slopes?, &Region::new(point, point))?;
+                (diamond.clearance > 0.0).then(|| (point.to_vec(), diamond))
+            });
+            // The least, since the cache has no order.
+            let in_diamond = in_diamonds.reduce(|a, b| if b.0 < a.0 { b } else { a });
+            if let Some((region, point)) = record.accepted_failure(failures) {
                 return Some(ProofError::HoldsOver { plan, found_for, region: region.into(), point: point.to_vec() });
             }
-            let (point, diamond) = failures.iter().find_map(|point| {
-                let diamond = record.diamonds.around(slopes?, &Region::new(point, point))?;
-                (diamond.clearance > 0.0).then_some((point.to_vec(), diamond))
-            })?;
+            let (point, diamond) = in_diamond?;
             let (clearance, measured_at) = (diamond.clearance, diamond.point.to_vec());
             Some(ProofError::Clearance { plan, found_for, clearance, measured_at, point })
         })
@@ -195,15 +200,12 @@ impl Memory {
 }
 
 impl Record {
-    /// The points are sorted.
-    fn accepted_failure<'p>(&self, failures: &'p [Point]) -> Option<(Region, &'p Point)> {
-        let axes = failures.first()?.len();
+    fn accepted_failure(&self, failures: Vec<Point>) -> Option<(Region, Point)> {
+        let axes = failures.first().filter(|_| !self.accepted.is_empty())?.len();
+        let failures = KdTree::new(failures);
         self.accepted.chunks(2 * axes).find_map(|corners| {
-            let region = Region::new(&corners[..axes], &corners[axes..]);
-            let from = &failures[failures.partition_point(|point| point[0] < region.min[0])..];
-            let point =
-                from.iter().take_while(|point| point[0] <= region.max[0]).find(|point| region.contains(point))?;
-            Some((region, point))
+            let (min, max) = corners.split_at(axes);
+            failures.least_within(min, max).map(|point| (Region::new(min, max), point.clone()))
         })
     }
 }

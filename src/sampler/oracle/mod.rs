@@ -6,6 +6,7 @@
 
 mod cost_only;
 mod diamonds;
+mod kd_tree;
 mod memory;
 mod meter;
 mod plane;
@@ -17,7 +18,7 @@ use std::sync::{
 
 use super::{
     ProofError, Threads,
-    random::{centre, seed_for},
+    random::{centre, seed_at},
 };
 use crate::{PlanId, Region, Space};
 use diamonds::Diamond;
@@ -239,10 +240,10 @@ impl Oracle {
     /// A cost, or infinity, that takes fixed costs on trust.
     pub(super) fn estimate(&self, source: &dyn Source, plan: PlanId, point: &[f64]) -> f64 {
         let (here, fixed) = (Region::new(point, point), self.fixed_cost(plan));
-        let is_doubted =
-            || seed_for(plan.index() as u64, point.iter().map(|it| it.to_bits())).is_multiple_of(DOUBTED_ESTIMATES);
         let proof = match self.recall_proof(plan, &here) {
-            Proof::Unknown if fixed.is_some() && self.slopes.is_some() && !is_doubted() => {
+            Proof::Unknown
+                if fixed.is_some() && self.slopes.is_some() && !is_doubted(plan, point, DOUBTED_ESTIMATES) =>
+            {
                 let known = self.known_cost(plan, point).is_some();
                 Proof::by_sign(if known { None } else { self.clearance(source, plan, point) })
             }
@@ -279,6 +280,11 @@ impl Oracle {
     fn pending(&self) -> MutexGuard<'_, Round> {
         self.round.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Picks one question in so many, by what it asks and not by when.
+fn is_doubted(plan: PlanId, point: &[f64], one_in: u64) -> bool {
+    seed_at(plan.index() as u64, point).is_multiple_of(one_in)
 }
 
 impl Proof {

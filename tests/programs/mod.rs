@@ -1,7 +1,5 @@
 //! Tests that need outside programs, and fail without them. `.ci/planners` installs the programs and runs them.
 
-#![cfg(all(unix, feature = "domains"))]
-
 mod fast_downward;
 #[cfg(feature = "portfolio")]
 mod portfolio;

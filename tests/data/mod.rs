@@ -1,6 +1,4 @@
-//! Tests on public data sets. Run them with `PLANLIB_DATA=FOLDER cargo test --test data -- --ignored`.
-
-#![cfg(feature = "domains")]
+//! Tests on public data sets. Run them with `PLANLIB_DATA=FOLDER cargo test --test main data:: -- --ignored`.
 
 #[cfg(feature = "portfolio")]
 mod aslib;

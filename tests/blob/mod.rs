@@ -1,5 +1,4 @@
 //! Blobs and images that are damaged, forged, or written by an earlier release.
-#![cfg(feature = "builder")]
 
 mod damage;
 mod exercise;
@@ -12,6 +11,4 @@ mod image_damage;
 mod parts;
 mod route;
 mod rover;
-#[path = "../support/mod.rs"]
-mod support;
 mod use_image;

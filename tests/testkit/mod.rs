@@ -1,8 +1,5 @@
 //! The testkit catches each broken law, and accuses nothing that is right.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod approximators;
 mod broken_domains;
 mod clearance;

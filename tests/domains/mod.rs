@@ -1,7 +1,5 @@
 //! The built-in domains, their solvers and their readers.
 
-#![cfg(feature = "domains")]
-
 mod elevators;
 mod grid;
 mod instances;

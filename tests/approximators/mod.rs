@@ -1,8 +1,5 @@
 //! What every approximator must do, and what tells each from the others.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod adaptive;
 mod laws;
 mod on_paper;

@@ -1,8 +1,4 @@
 //! The runtime and the builder, through the public interface and against brute force.
-#![cfg(feature = "builder")]
-
-#[path = "../support/mod.rs"]
-mod support;
 
 mod bad_input;
 mod budget;

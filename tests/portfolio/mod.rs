@@ -1,7 +1,5 @@
 //! The portfolio: its models, its file, the ASlib reader, and live runs.
 
-#![cfg(feature = "portfolio")]
-
 mod aslib;
 mod default;
 mod evaluation;
@@ -9,8 +7,6 @@ mod file;
 mod live;
 mod paper;
 mod runs;
-#[path = "../support/mod.rs"]
-mod support;
 
 use planlib::portfolio::{Runs, Slot};
 

@@ -1,15 +1,11 @@
 //! The analysis and the pictures of a built library, against looking up every cell.
 
-#![cfg(feature = "builder")]
-
 mod analysis;
 #[cfg(feature = "plot")]
 mod plots;
-#[path = "../support/mod.rs"]
-mod support;
 
+use crate::support::{random, toy::Toy};
 use planlib::{Axis, PlanLibrary, Space, approx::Sss, rand::RngExt};
-use support::{random, toy::Toy};
 
 /// A library over a few small axes of every kind, with several plans and both kinds of miss.
 fn small_library(seed: u64) -> PlanLibrary<usize> {

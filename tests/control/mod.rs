@@ -1,8 +1,5 @@
 //! What a control loop needs of a library, and the settings that tune a build.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod audit;
 mod keeping;
 mod margins;

@@ -1,7 +1,5 @@
 //! References, losses and comparisons, on a domain small enough to work out on paper.
 
-#![cfg(feature = "builder")]
-
 mod comparison;
 mod reference;
 
