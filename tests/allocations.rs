@@ -1,12 +1,10 @@
 //! What the runtime takes from the heap. It is a binary of its own because it replaces the allocator.
 
-mod support;
-
 use allocation_counter::measure;
 use planlib::{LibraryView, LoadError, PlanLibrary, Point};
 use std::{collections::BTreeMap, hint::black_box};
 
-use support::{random, reloaded, toy::Plan, toys};
+use crate::support::{random, reloaded, toy::Plan, toys};
 
 #[test]
 fn the_counter_counts() {

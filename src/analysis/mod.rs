@@ -38,7 +38,7 @@ mod survey;
 mod trial;
 mod wrappers;
 
-pub use crate::builder::loss::{LOSS_FLOOR, Loss, loss_ratio};
+pub use crate::builder::loss::{Loss, loss_ratio};
 pub use comparison::Comparison;
 pub use map::{Coverage, Edge, Gap, Leeway, Reach, Stretch, Summary, Volatility};
 #[cfg(feature = "plot")]
@@ -46,5 +46,5 @@ pub use plot::{LossPlot, MapPlot, PlotError};
 pub use reference::{Measured, Reference};
 pub use results::{Baseline, Estimate, Results, Row, Run, Skipped};
 pub use solver_check::{Beaten, SolverCheck};
-pub use survey::{MAX_POINTS, Survey};
+pub use survey::Survey;
 pub use wrappers::{Compared, WithoutRepair};

@@ -19,8 +19,7 @@ use crate::{
     solver::Infallible,
 };
 
-/// The most points that a [`Survey`] lists or draws.
-pub const MAX_POINTS: usize = 1 << 24;
+const MAX_POINTS: usize = 1 << 24;
 const DEFAULT_POINTS: usize = 10_000;
 /// Plans wait in memory until their batch is done, and only then are equal ones merged.
 const BATCH: usize = 1 << 13;
@@ -61,7 +60,7 @@ impl<'a, D: Domain> Survey<'a, D> {
     }
 
     /// A space of up to this many points is listed, and from any other this many are drawn uniformly. The default
-    /// is 10,000, and the most is [`MAX_POINTS`].
+    /// is 10,000, and the most is 2²⁴.
     pub fn max_points(self, max_points: usize) -> Self {
         Self { max_points, ..self }
     }

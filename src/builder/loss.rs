@@ -1,9 +1,9 @@
 use std::fmt;
 
-/// In ratios, a loss under this fraction (0.001%) counts as this much.
-pub const LOSS_FLOOR: f64 = 1e-5;
+/// In ratios, a loss under this fraction counts as this much.
+pub(crate) const LOSS_FLOOR: f64 = 1e-5;
 
-/// One loss over another, with each raised to [`LOSS_FLOOR`] first.
+/// One loss over another, with each raised to 0.001% first.
 pub fn loss_ratio(loss: f64, other: f64) -> f64 {
     loss.max(LOSS_FLOOR) / other.max(LOSS_FLOOR)
 }

@@ -6,7 +6,10 @@ use super::{
     figure::{Chart, Drawn, Figure, Mark},
     scale::Scale,
 };
-use crate::analysis::{Estimate, LOSS_FLOOR, Results, map::words};
+use crate::{
+    analysis::{Estimate, Results, map::words},
+    builder::loss::LOSS_FLOOR,
+};
 
 const HEIGHT: u32 = 360;
 const ONE_PIXEL: f64 = 1.0 / HEIGHT as f64;
@@ -16,7 +19,7 @@ const BASELINE_COLOURS: [Colour; 4] = [0x222222, 0x999999, 0xaa3333, 0x336666];
 
 /// Draws each approximator's loss against the solver calls allowed, with the baselines as dashed lines.
 ///
-/// Both sides are logarithmic. A bar is one standard error each way, and a loss under [`LOSS_FLOOR`] is drawn there.
+/// Both sides are logarithmic. A bar is one standard error each way, and a loss under 0.001% is drawn there.
 /// A curve that others would hide is drawn wider, so that it shows on both sides of them.
 ///
 /// ```

@@ -35,9 +35,7 @@ pub use problem::Network;
 pub use routing::{Path, Routing};
 pub use traffic::{Matrix, Traffic};
 
-/// The most nodes in a network.
-pub const MAX_NODES: usize = 256;
-/// The most links in a network.
-pub const MAX_LINKS: usize = 4096;
-/// The most links that may be down at once.
-pub const MAX_FAILURES: usize = 2;
+const MAX_NODES: usize = 256;
+const MAX_LINKS: usize = 4096;
+/// Down at once.
+const MAX_FAILURES: usize = 2;

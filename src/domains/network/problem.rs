@@ -75,7 +75,7 @@ impl Network {
     /// Sets how many links may be down at once.
     ///
     /// # Errors
-    /// If that is more than [`MAX_FAILURES`].
+    /// If that is more than two.
     pub fn with_failures(self, failures: usize) -> Result<Self, NetworkError> {
         if failures <= MAX_FAILURES { Ok(Self { failures, ..self }) } else { Err(NetworkError::FailureCount(failures)) }
     }
