@@ -10,7 +10,7 @@ use super::{
     node::{Node, rng_for},
     probes::{Kind, Probes},
     regret::Regrets,
-    table::{SPREAD, Table},
+    table::{Entry, SPREAD, Table},
 };
 use crate::{PlanId, Point, Pool, sampler::surrogate::Surrogate};
 
@@ -21,6 +21,8 @@ const KEPT_PER_PROBE: usize = 3;
 const KEPT_PER_BOX: usize = 6;
 /// Without an answer they inherit more: a dear plan may be the first to hold over one of them.
 const KEPT_WITHOUT_ANSWER: usize = 16;
+/// And this many that win only if their surrogates err. On many axes those err so much that nearly any plan might.
+const KEPT_IN_DOUBT: usize = 64;
 /// A box with this much effort is looked at again before it is believed to be settled.
 const EFFORT_FOR_SECOND_LOOK: usize = 64;
 
@@ -180,28 +182,34 @@ impl<'a> Bound<'a> {
     pub(super) fn survivors(&self) -> Vec<usize> {
         let (table, columns) = (&self.table, &self.table.columns);
         let mut kept = vec![false; columns.len()];
-        for row in table.rows() {
-            let mut best = [(f64::INFINITY, 0); KEPT_PER_PROBE];
-            let mut least_upper_bound = f64::INFINITY;
-            for (index, column) in columns.iter().enumerate() {
-                let cost = column.entries[row].cost;
+        let mut best = vec![[(f64::INFINITY, 0); KEPT_PER_PROBE]; table.rows().len()];
+        let mut upper_bounds = vec![f64::INFINITY; best.len()];
+        for (index, column) in columns.iter().enumerate() {
+            for ((best, bound), &Entry { cost, .. }) in best.iter_mut().zip(&mut upper_bounds).zip(&column.entries) {
                 if cost < best[KEPT_PER_PROBE - 1].0 {
                     let place = best.partition_point(|&(better, _)| better <= cost);
                     best[place..].rotate_right(1);
                     best[place] = (cost, index);
-                    least_upper_bound = least_upper_bound.min(cost + column.error());
+                    *bound = bound.min(cost + column.error());
                 }
             }
-            best.iter().filter(|(cost, _)| *cost < f64::INFINITY).for_each(|&(_, index)| kept[index] = true);
-            self.regrets.targets[row].iter().for_each(|target| kept[target.column] = true);
-            for (kept, column) in kept.iter_mut().zip(columns) {
-                *kept |= column.entries[row].cost - SPREAD * column.error() < least_upper_bound;
-            }
         }
+        best.iter().flatten().filter(|(cost, _)| *cost < f64::INFINITY).for_each(|&(_, index)| kept[index] = true);
+        self.regrets.targets.iter().flatten().for_each(|target| kept[target.column] = true);
+        let may_win = |&index: &usize| {
+            let slack = SPREAD * columns[index].error();
+            !kept[index] && columns[index].entries.iter().zip(&upper_bounds).any(|(it, &bound)| it.cost - slack < bound)
+        };
+        let in_doubt = Vec::from_iter(self.ranking.iter().copied().filter(may_win).take(KEPT_IN_DOUBT));
         let count = if self.answer.is_some() { KEPT_PER_BOX } else { KEPT_WITHOUT_ANSWER };
         let overall = self.ranking.iter().filter(|&&index| self.is_seen_to_serve(index)).take(count);
         let proven = self.ranking.iter().find(|&&index| columns[index].candidate.holds);
-        overall.chain(&self.runners_up).chain(&self.answer).chain(proven).for_each(|&index| kept[index] = true);
+        overall
+            .chain(&in_doubt)
+            .chain(&self.runners_up)
+            .chain(&self.answer)
+            .chain(proven)
+            .for_each(|&index| kept[index] = true);
         (0..columns.len()).filter(|&index| kept[index] || columns[index].sits_out).collect()
     }
 }

@@ -67,6 +67,11 @@ impl Branch {
     }
 }
 
+struct Survivor {
+    column: usize,
+    infeasible_rows: SmallVec<[usize; 8]>,
+}
+
 fn best_axis(bound: &Bound<'_>, node: &Node, survivors: &[usize], rng: &mut ChaCha8Rng) -> Option<usize> {
     let table = &bound.table;
     let (sensitivities, is_guessed) = sensitivities(bound, node, rng);
@@ -77,10 +82,15 @@ fn best_axis(bound: &Bound<'_>, node: &Node, survivors: &[usize], rng: &mut ChaC
     if may_stop && wide().map(|axis| sensitivities[axis]).sum::<f64>() < LEAST_SENSITIVITY * total {
         return None;
     }
+    let survivor = |&column: &usize| {
+        let infeasible = table.rows().filter(|&row| table.columns[column].entries[row].cost == f64::INFINITY);
+        Survivor { column, infeasible_rows: infeasible.collect() }
+    };
+    let survivors = Vec::from_iter(survivors.iter().map(survivor));
     let scores = wide().filter_map(|axis| {
         let cut = node.cut(table.job.space, axis)?;
         let is_upper: Vec<bool> = table.probes.list.iter().map(|probe| probe.point[axis] >= cut).collect();
-        let gain = if is_guessed { 0.0 } else { gain(bound, survivors, &is_upper) };
+        let gain = if is_guessed { 0.0 } else { gain(bound, &survivors, &is_upper) };
         let sensitivity = if total > 0.0 { sensitivities[axis] / total } else { 0.0 };
         let width = f64::from(node.cells.width(axis).ilog2());
         Some((gain + SENSITIVITY_WEIGHT * sensitivity + WIDTH_WEIGHT * width, axis))
@@ -90,19 +100,19 @@ fn best_axis(bound: &Bound<'_>, node: &Node, survivors: &[usize], rng: &mut ChaC
 
 /// The share of the regret that goes if each half takes its best plan: the mean of that for any plan, and for one
 /// that may hold there.
-fn gain(bound: &Bound<'_>, survivors: &[usize], is_upper: &[bool]) -> f64 {
+fn gain(bound: &Bound<'_>, survivors: &[Survivor], is_upper: &[bool]) -> f64 {
+    let sides = Vec::from_iter(is_upper.iter().map(|&upper| if upper { [0.0, 1.0] } else { [1.0, 0.0] }));
     let by_half = |regrets: &[f64]| {
-        let mut sums = [0.0; 2];
-        regrets.iter().zip(is_upper).for_each(|(regret, &upper)| sums[usize::from(upper)] += regret);
-        sums
+        let add = |sums: [f64; 2], (regret, side): (&f64, &[f64; 2])| {
+            [sums[0] + regret * side[0], sums[1] + regret * side[1]]
+        };
+        regrets.iter().zip(&sides).fold([0.0; 2], add)
     };
     let now = by_half(&bound.losses);
     let (mut any, mut holding, mut unsplit) = ([f64::INFINITY; 2], now, f64::INFINITY);
-    for &index in survivors {
-        let (sums, mut may_hold) = (by_half(bound.regrets.of(index)), [true; 2]);
-        for (entry, &upper) in bound.table.columns[index].entries.iter().zip(is_upper) {
-            may_hold[usize::from(upper)] &= entry.cost < f64::INFINITY;
-        }
+    for Survivor { column, infeasible_rows } in survivors {
+        let (sums, mut may_hold) = (by_half(bound.regrets.of(*column)), [true; 2]);
+        infeasible_rows.iter().for_each(|&row| may_hold[usize::from(is_upper[row])] = false);
         unsplit = unsplit.min(sums[0] + sums[1]);
         for half in 0..2 {
             any[half] = any[half].min(sums[half]);

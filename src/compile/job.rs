@@ -70,7 +70,7 @@ pub(super) struct Job<'a> {
     pub(super) typical_cost: f64,
     /// About what the pool's best plan loses to the solver's. No split wins that back.
     pub(super) pool_loss: f64,
-    /// Whether `repair` has helped, and so is worth trying again.
+    /// Whether `repair` has helped, and is worth the calls that trying it again takes.
     pub(super) repair_has_helped: bool,
     /// Whether `holds_over` has been seen to say yes.
     pub(super) has_holds_over: bool,
@@ -94,6 +94,8 @@ impl<'a> Job<'a> {
         let meter = Arc::clone(&pool.oracle().meter);
         meter.release(1.0);
         let calls_left = meter.calls_left();
+        // Each new plan needs a surrogate, unless costs are fixed. With few calls, more regions gain more.
+        let can_afford_repair = calls_left >= USUAL_CALLS / 2 || pool.has_fixed_costs();
         let mut job = Self {
             world,
             space,
@@ -113,7 +115,7 @@ impl<'a> Job<'a> {
             pace: calls_left.min(usual_calls) as f64,
             meter,
             pool_loss: 0.0,
-            repair_has_helped: policy.aim() == Aim::CheapestWithRepair && !log.repaired.is_empty(),
+            repair_has_helped: policy.aim() == Aim::CheapestWithRepair && !log.repaired.is_empty() && can_afford_repair,
             has_holds_over: false,
             gauges: false,
         };

@@ -6,7 +6,7 @@ use std::{
     sync::{
         Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
-        mpsc::{RecvTimeoutError, channel},
+        mpsc::{RecvTimeoutError, Sender, channel},
     },
     thread,
     time::{Duration, Instant},
@@ -98,14 +98,16 @@ impl<'a> Monitor<'a> {
 
     /// Does the build's `work`, while another thread keeps the user informed.
     pub(crate) fn watch<T>(&self, work: impl FnOnce() -> Result<T, BuildError>) -> Result<T, BuildError> {
-        thread::scope(|scope| {
-            let (_working, done) = channel::<()>();
-            let ticks =
-                std::iter::from_fn(move || (done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout)).then_some(()));
-            let watcher = thread::Builder::new().spawn_scoped(scope, || self.inform(ticks));
-            watcher.map_err(|error| BuildError::Threads(error.to_string()))?;
-            work()
-        })
+        thread::scope(|scope| self.start_watcher(scope).and_then(|_working| work()))
+    }
+
+    /// It ends when the sender is dropped.
+    fn start_watcher<'s>(&'s self, scope: &'s thread::Scope<'s, '_>) -> Result<Sender<()>, BuildError> {
+        let (working, done) = channel();
+        let ticks =
+            std::iter::from_fn(move || (done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout)).then_some(()));
+        let watcher = thread::Builder::new().spawn_scoped(scope, || self.inform(ticks));
+        watcher.map(|_| working).map_err(|error| BuildError::Threads(error.to_string()))
     }
 
     fn inform(&self, ticks: impl Iterator<Item = ()>) {

@@ -142,8 +142,7 @@ impl<'a> Design<'a> {
             (1..factor.len())
                 .for_each(|it| factor[it][it] += if it <= frame.centre.len() { linear } else { quadratic });
             cholesky(&mut factor);
-            let leverages = rows.iter().map(|row| forward(&factor, row.clone())).map(|it| dot(&it, &it)).collect();
-            Smoother { factor, leverages }
+            Smoother { leverages: leverages(&factor, &rows), factor }
         });
         Self { basis, frame, rows, smoothers }
     }
@@ -201,6 +200,22 @@ fn forward(factor: &[Vec<f64>], mut values: Vec<f64>) -> Vec<f64> {
         values[index] = (values[index] - dot(&row[..index], &values)) / row[index];
     }
     values
+}
+
+/// The squared length of each row after [`forward`]. They go side by side, since one alone waits on each of its sums.
+fn leverages(factor: &[Vec<f64>], rows: &[Vec<f64>]) -> Vec<f64> {
+    let (mut by_term, mut squares) = (vec![0.0; factor.len() * rows.len()], vec![0.0; rows.len()]);
+    for (term, weights) in factor.iter().enumerate() {
+        let (earlier, sums) = by_term.split_at_mut(term * rows.len());
+        for (values, weight) in earlier.chunks(rows.len()).zip(weights) {
+            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
+        }
+        for ((sum, row), square) in sums.iter_mut().zip(rows).zip(&mut squares) {
+            *sum = (row[term] - *sum) / weights[term];
+            *square += *sum * *sum;
+        }
+    }
+    squares
 }
 
 fn backward(factor: &[Vec<f64>], mut values: Vec<f64>) -> Vec<f64> {

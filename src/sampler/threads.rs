@@ -22,7 +22,16 @@ pub(crate) struct Threads {
     calling: Option<ThreadPool>,
 }
 
-type Work<'a> = dyn Fn(usize) -> Result<(), BuildError> + Sync + 'a;
+/// Behind a `dyn Fn`, each closure would be compiled twice: once more for `FnOnce`.
+trait Work<R = Result<(), BuildError>>: Sync {
+    fn on(&self, index: usize) -> R;
+}
+
+impl<R, F: Fn(usize) -> R + Sync> Work<R> for F {
+    fn on(&self, index: usize) -> R {
+        self(index)
+    }
+}
 
 /// Starts a thread that does the work given.
 pub(crate) type Spawn<'a> = dyn Fn(Box<dyn FnOnce() + Send>) -> io::Result<()> + Sync + 'a;
@@ -55,7 +64,7 @@ impl Threads {
     }
 
     pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        self.collect(items.len(), &|index| work(&items[index]))
+        self.collect(items.len(), &|index: usize| work(&items[index]))
     }
 
     /// Starts no more work once some has failed.
@@ -76,15 +85,15 @@ impl Threads {
         gather(count, work, |work| self.try_in_order(count, work))
     }
 
-    fn collect<R: Send>(&self, count: usize, work: &(dyn Fn(usize) -> R + Sync)) -> Vec<R> {
-        self.computing.install(|| indices(count).map(work).collect())
+    fn collect<R: Send>(&self, count: usize, work: &dyn Work<R>) -> Vec<R> {
+        self.computing.install(|| indices(count).map(|index| work.on(index)).collect())
     }
 
-    fn try_each(&self, count: usize, work: &Work<'_>) -> Result<(), BuildError> {
-        self.computing.install(|| indices(count).try_for_each(work))
+    fn try_each(&self, count: usize, work: &dyn Work) -> Result<(), BuildError> {
+        self.computing.install(|| indices(count).try_for_each(|index| work.on(index)))
     }
 
-    fn try_in_order(&self, count: usize, work: &Work<'_>) -> Result<(), BuildError> {
+    fn try_in_order(&self, count: usize, work: &dyn Work) -> Result<(), BuildError> {
         /// However one thread's share ends, by an error or a panic, the others take no more jobs.
         struct Closing<'a>(&'a AtomicUsize, usize);
         impl Drop for Closing<'_> {
@@ -98,7 +107,9 @@ impl Threads {
         let next = AtomicUsize::new(0);
         let shares = self.calling.as_ref().unwrap_or(&self.computing).broadcast(|_| {
             let _closing = Closing(&next, count);
-            repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count).try_for_each(work)
+            repeat_with(|| next.fetch_add(1, Relaxed))
+                .take_while(|&index| index < count)
+                .try_for_each(|index| work.on(index))
         });
         shares.into_iter().collect()
     }
@@ -108,10 +119,10 @@ impl Threads {
 fn gather<R: Send>(
     count: usize,
     work: impl Fn(usize) -> Result<R, BuildError> + Sync,
-    run: impl FnOnce(&Work<'_>) -> Result<(), BuildError>,
+    run: impl FnOnce(&dyn Work) -> Result<(), BuildError>,
 ) -> Result<Vec<R>, BuildError> {
     let slots: Vec<Mutex<Option<R>>> = (0..count).map(|_| Mutex::default()).collect();
-    run(&|index| {
+    run(&|index: usize| {
         *slots[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(work(index)?);
         Ok(())
     })?;

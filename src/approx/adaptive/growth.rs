@@ -15,6 +15,8 @@ const MAX_CHUNK: usize = 2048;
 /// Repair may add only so many plans at first, and so many for each call. Misses are repaired all the same.
 const FIRST_PLANS: usize = 1024;
 const PLANS_PER_CALL: usize = 8;
+/// With fewer calls of the domain than this, it may add fewer in step: compile must cost each plan too.
+const AMPLE_CALLS: f64 = 240_000.0;
 const FAR_SEEDS: usize = 4;
 
 pub(super) struct Growth {
@@ -24,12 +26,14 @@ pub(super) struct Growth {
     rounds: usize,
     /// The calls of `cost` that are left to the solver's plans.
     reserve: u64,
+    share_of_plans: f64,
 }
 
 impl Growth {
     pub(super) fn new(sites: &Sites<'_>, sampler: &Sampler<'_>) -> Self {
-        let reserve = sampler.pool().calls_left() / 4;
-        Self { tried: vec![None; sites.points.len()], plans_added: 0, rounds: 0, reserve }
+        let calls = sampler.pool().calls_left();
+        let (reserve, share_of_plans) = (calls / 4, (calls as f64 / AMPLE_CALLS).min(1.0));
+        Self { tried: vec![None; sites.points.len()], plans_added: 0, rounds: 0, reserve, share_of_plans }
     }
 
     /// Repairs the incumbent at each site where that has changed. A site without one starts from the nearest plan.
@@ -43,8 +47,8 @@ impl Growth {
         let is_worth_trying = self.rounds < TRIAL_ROUNDS || self.plans_added > 0;
         let Some(first_plan) = sampler.pool().ids().next().filter(|_| is_worth_trying) else { return Ok(()) };
         self.rounds += 1;
-        let (allowed, mut chunk) = (FIRST_PLANS + PLANS_PER_CALL * sampler.samples().len(), FIRST_CHUNK);
-        let mut queue = sites.all();
+        let allowed = (self.share_of_plans * (FIRST_PLANS + PLANS_PER_CALL * sampler.samples().len()) as f64) as usize;
+        let (mut queue, mut chunk) = (sites.all(), FIRST_CHUNK);
         while !queue.is_empty() && sampler.pool().calls_left() > self.reserve {
             let room = allowed.saturating_sub(self.plans_added);
             let untried = queue.by_ref().filter_map(|site| {
