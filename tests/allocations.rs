@@ -1,4 +1,4 @@
-//! What the runtime takes from the heap. It is a binary of its own because it replaces the allocator.
+//! What the runtime takes from the heap.
 
 use allocation_counter::measure;
 use planlib::{LibraryView, LoadError, PlanLibrary, Point};

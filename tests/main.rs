@@ -3,7 +3,6 @@
 mod allocations;
 mod analysis;
 mod approximators;
-mod arm;
 mod basics;
 mod blob;
 #[cfg(feature = "cli")]
@@ -17,6 +16,7 @@ mod maps;
 mod portfolio;
 #[cfg(unix)]
 mod programs;
+mod robot_arm;
 mod steady;
 mod support;
 #[cfg(feature = "testkit")]

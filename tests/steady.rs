@@ -7,10 +7,13 @@ use planlib::{
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use std::sync::LazyLock;
 
 const HYSTERESIS: f64 = 0.05;
 const NOISE: f64 = 0.05;
 const TICKS: usize = 400;
+
+static HALL: LazyLock<Built<Path>> = LazyLock::new(|| builder(&empty_hall()).build().unwrap());
 
 fn empty_hall() -> Grid {
     Grid::new(Map::from_fn(31, 21, |_| true).unwrap(), [1, 10], [29, 10]).unwrap()
@@ -74,11 +77,11 @@ fn an_obstacle_dead_ahead_makes_the_robot_change_side_at_most_once() {
         [(0.5..=3.0, &[0.5, 0.99, 1.0, 1.5, 1.995, 2.0, 2.5, 3.0][..]), (1.0..=1.0, &[1.0]), (2.0..=2.0, &[2.0])]
     {
         let grid = empty_hall().with_radius(radii).unwrap();
-        let built = builder(&grid).build().unwrap();
+        let built = if grid.space() == empty_hall().space() { &*HALL } else { &builder(&grid).build().unwrap() };
         for (&radius, x) in tried.iter().flat_map(|radius| (28..=92).map(move |x| (radius, f64::from(x) / 4.0))) {
             let readings = [9.99, 10.01].map(|y| Obstacle { x, y, radius });
             assert!(readings.iter().all(|it| built.library.lookup(it).is_ok()), "{readings:?}");
-            let [_, keeping] = switches(&grid, &built, readings.into_iter().cycle().take(10));
+            let [_, keeping] = switches(&grid, built, readings.into_iter().cycle().take(10));
             assert!(keeping <= 1, "{readings:?}");
         }
     }
@@ -86,16 +89,16 @@ fn an_obstacle_dead_ahead_makes_the_robot_change_side_at_most_once() {
 
 #[test]
 fn keeping_makes_a_fiftieth_of_the_switches() {
-    let cases = [(empty_hall(), 100), (Grid::depot().with_margin(NOISE).unwrap(), 200)];
-    let shares =
-        cases.map(|(grid, calls)| share_of_switches(&grid, &builder(&grid).solver_calls(calls).build().unwrap()));
+    let depot = Grid::depot().with_margin(NOISE).unwrap();
+    let in_depot = builder(&depot).solver_calls(200).build().unwrap();
+    let shares = [share_of_switches(&empty_hall(), &HALL), share_of_switches(&depot, &in_depot)];
     assert!(shares.iter().all(|&share| share <= 0.02), "{shares:?}");
 }
 
 #[test]
 fn steady_borders_cost_no_answers_and_hardly_any_length() {
     let grid = empty_hall();
-    let [plain, steady] = [0.0, HYSTERESIS].map(|it| builder(&grid).hysteresis(it).build().unwrap().library);
+    let (plain, steady) = (builder(&grid).hysteresis(0.0).build().unwrap().library, &HALL.library);
     let (rng, mut lengths) = (&mut ChaCha8Rng::seed_from_u64(2), [0.0; 2]);
     for at in (0..100_000).map(|_| anywhere(&grid, rng)) {
         let Ok(path) = plain.lookup(&at) else { continue };

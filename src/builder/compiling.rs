@@ -2,7 +2,7 @@
 
 use super::{sampling::Sampled, setup::Setup};
 use crate::{
-    BuildError, CompileEnd, Stage,
+    BuildError, CompileEnd, Pool, Stage,
     compile::{Compiled, Inputs, compile},
     sampler::{Monitor, Plans},
 };
@@ -30,7 +30,8 @@ impl Setup<'_> {
             progress: &|share| monitor.note_compiled(share),
         };
         let (compiled, end) = compile(&inputs, plans, threads)?;
-        self.require_coverage(&compiled, end)?;
+        // The review checks the proofs of a build that gets so far.
+        self.require_coverage(&compiled, end).or_else(|too_little| Pool(plans).check_proofs().and(Err(too_little)))?;
         Ok((compiled, end))
     }
 

@@ -82,7 +82,6 @@ pub(crate) fn compile(
     let ((compiled, limit), fitting) =
         longest_prefix(splits, |prefix| weigh(&job, plans, &tree, prefix, most_regions(prefix)))?;
     spot_check::spot_check(&job, Pool(plans), &compiled);
-    Pool(plans).check_proofs()?;
     Ok((compiled, if fitting < splits { CompileEnd::ByteLimit } else { limit.unwrap_or(end) }))
 }
 

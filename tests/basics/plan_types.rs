@@ -39,16 +39,24 @@ plan_types! {
     struct Skipped { #[serde(skip)] metres: u32 }
 }
 
-fn saved_and_loaded<P: Plan + PartialEq, Q: Plan>(plans: Vec<P>) -> Result<Vec<Q>, LoadError> {
-    let domain = toys::one_plan_a_point(plans);
-    let bytes = domain.builder().build().unwrap().library.to_bytes().unwrap();
-    let library = PlanLibrary::<Q>::from_bytes(&bytes, domain.world, &["x"])?;
-    Ok(domain.space.points().map(|point| library.lookup(&point).unwrap().clone()).collect())
+fn loaded_as<Q: Plan>(library: &PlanLibrary<impl Plan>) -> Result<Vec<Q>, LoadError> {
+    let loaded = PlanLibrary::<Q>::from_bytes(&library.to_bytes().unwrap(), library.map().world(), &["x"])?;
+    Ok(library.space().points().map(|point| loaded.lookup(&point).unwrap().clone()).collect())
+}
+
+fn built_and_loaded<P: Plan + PartialEq>(plans: Vec<P>) -> Result<Vec<P>, LoadError> {
+    loaded_as(&toys::one_plan_a_point(plans).builder().build().unwrap().library)
+}
+
+/// With no build for `P`, which is slow to compile for each type.
+fn saved_and_loaded<P: Plan, Q: Plan>(plans: Vec<P>) -> Result<Vec<Q>, LoadError> {
+    let places = toys::one_plan_a_point((0..plans.len()).collect()).builder().build().unwrap().library;
+    loaded_as(&places.map_plans(|place| plans[place].clone()).unwrap())
 }
 
 /// Returns the cause.
 #[track_caller]
-fn refused_as<Q: Plan>(plans: Vec<impl Plan + PartialEq>) -> String {
+fn refused_as<Q: Plan>(plans: Vec<impl Plan>) -> String {
     match saved_and_loaded::<_, Q>(plans).map(drop) {
         Err(LoadError::OtherPlanType(cause)) => cause,
         other => panic!("{other:?}"),
@@ -98,8 +106,8 @@ fn plans_of_every_kind_come_back_equal() {
         (steps, numbers, BTreeMap::from([("étage".to_owned(), Some('↑'))]), [(); 3], n > 0)
     };
     let plans: Vec<_> = (0..3).map(plan).collect();
-    assert_eq!(saved_and_loaded(plans.clone()), Ok(plans));
-    assert_eq!(saved_and_loaded(vec![()]), Ok(vec![()]));
+    assert_eq!(built_and_loaded(plans.clone()), Ok(plans));
+    assert_eq!(built_and_loaded(vec![()]), Ok(vec![()]));
 }
 
 #[test]
@@ -153,6 +161,6 @@ fn a_fault_that_only_later_plans_would_show_is_found_at_once() {
 #[test]
 fn a_plan_of_any_depth_either_loads_or_fails_the_build() {
     let nest = |depth| (0..depth).fold(Nest::End, |inner, _| Nest::In(inner.into()));
-    assert_eq!(saved_and_loaded(vec![nest(MAX_NESTING - 2)]), Ok(vec![nest(MAX_NESTING - 2)]));
+    assert_eq!(built_and_loaded(vec![nest(MAX_NESTING - 2)]), Ok(vec![nest(MAX_NESTING - 2)]));
     assert_mentions(does_not_survive(nest(MAX_NESTING - 1), |_| 1.0), &["nested"]);
 }

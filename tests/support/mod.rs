@@ -13,16 +13,19 @@ pub fn reloaded<P: Serialize + DeserializeOwned>(library: &PlanLibrary<P>) -> Pl
     PlanLibrary::from_bytes(&library.to_bytes().unwrap(), library.map().world(), &library.space().names()).unwrap()
 }
 
-/// Why a build fails, as it must. The work that it hands back is deleted.
+/// Why a build fails, as it must.
 #[track_caller]
 pub fn refusal<D: Domain>(builder: Builder<'_, D>) -> BuildError {
     match builder.build() {
         Ok(built) => panic!("the build should have failed:\n{}", built.report),
-        Err(error) => {
-            error.journal().map(std::fs::remove_file);
-            if let BuildError::Unfinished { reason, .. } = error { *reason } else { error }
-        }
+        Err(error) => reason(error),
     }
+}
+
+/// Deletes the work that a failed build hands back.
+fn reason(error: BuildError) -> BuildError {
+    error.journal().map(std::fs::remove_file);
+    if let BuildError::Unfinished { reason, .. } = error { *reason } else { error }
 }
 
 #[track_caller]

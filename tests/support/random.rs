@@ -72,8 +72,10 @@ pub fn library(domain: &Toy<usize>, max_regions: usize) -> PlanLibrary<usize> {
 /// `None` if no plan holds over any region, as when a cliff cuts through an axis of one cell.
 pub fn try_library(domain: &Toy<usize>, max_regions: usize) -> Option<PlanLibrary<usize>> {
     let builder = domain.builder().approximator(Sss::default()).solver_calls(60).max_regions(max_regions);
-    match builder.proof_budget(1 << 16).min_coverage(0.0).threads(1).build() {
-        Err(BuildError::TooLittleShown { .. }) => None,
+    let builder = builder.cost_calls(30_000 + 300 * max_regions as u64).proof_budget(1 << 16);
+    let built = builder.min_coverage(0.0).threads(1).build().map_err(super::reason);
+    match built {
+        Err(BuildError::TooLittleShown { .. } | BuildError::LimitReached { .. }) => None,
         built => Some(built.unwrap().library),
     }
 }

@@ -1,11 +1,11 @@
 //! What the domain has said so far, and whether it agrees with itself.
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
-use std::collections::HashMap;
 
 use super::{
     diamonds::{Diamond, Diamonds, Slopes},
-    kd_tree::KdTree,
+    stabbing::stab,
 };
 use crate::{
     PlanId, Point, ProofError, Region,
@@ -200,12 +200,9 @@ impl Memory {
 }
 
 impl Record {
-    fn accepted_failure(&self, failures: Vec<Point>) -> Option<(Region, Point)> {
-        let axes = failures.first().filter(|_| !self.accepted.is_empty())?.len();
-        let failures = KdTree::new(failures);
-        self.accepted.chunks(2 * axes).find_map(|corners| {
-            let (min, max) = corners.split_at(axes);
-            failures.least_within(min, max).map(|point| (Region::new(min, max), point.clone()))
-        })
+    fn accepted_failure(&self, mut failures: Vec<Point>) -> Option<(Region, Point)> {
+        let axes = self.home.len();
+        let (point, corners) = stab(&mut failures, &Vec::from_iter(self.accepted.chunks(2 * axes)))?;
+        Some((Region::new(&corners[..axes], &corners[axes..]), point))
     }
 }

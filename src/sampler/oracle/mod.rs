@@ -6,10 +6,10 @@
 
 mod cost_only;
 mod diamonds;
-mod kd_tree;
 mod memory;
 mod meter;
 mod plane;
+mod stabbing;
 
 use std::sync::{
     Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard,
