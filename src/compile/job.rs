@@ -70,8 +70,10 @@ pub(super) struct Job<'a> {
     pub(super) typical_cost: f64,
     /// About what the pool's best plan loses to the solver's. No split wins that back.
     pub(super) pool_loss: f64,
-    /// Whether `repair` has helped, and is worth the calls that trying it again takes.
+    /// Whether `repair` has helped, and so is worth trying again.
     pub(super) repair_has_helped: bool,
+    /// Each new plan needs a surrogate, unless costs are fixed. With few calls, more regions gain more.
+    can_afford_repair: bool,
     /// Whether `holds_over` has been seen to say yes.
     pub(super) has_holds_over: bool,
     /// Whether clearances stand in for calls at a box's probes.
@@ -94,8 +96,6 @@ impl<'a> Job<'a> {
         let meter = Arc::clone(&pool.oracle().meter);
         meter.release(1.0);
         let calls_left = meter.calls_left();
-        // Each new plan needs a surrogate, unless costs are fixed. With few calls, more regions gain more.
-        let can_afford_repair = calls_left >= USUAL_CALLS / 2 || pool.has_fixed_costs();
         let mut job = Self {
             world,
             space,
@@ -115,7 +115,8 @@ impl<'a> Job<'a> {
             pace: calls_left.min(usual_calls) as f64,
             meter,
             pool_loss: 0.0,
-            repair_has_helped: policy.aim() == Aim::CheapestWithRepair && !log.repaired.is_empty() && can_afford_repair,
+            repair_has_helped: policy.aim() == Aim::CheapestWithRepair && !log.repaired.is_empty(),
+            can_afford_repair: calls_left >= USUAL_CALLS / 2 || pool.has_fixed_costs(),
             has_holds_over: false,
             gauges: false,
         };
@@ -190,7 +191,7 @@ impl<'a> Job<'a> {
     pub(super) fn repairs(&self, pool: Pool<'_>) -> bool {
         let is_small =
             self.space.point_count().is_some_and(|count| count.saturating_mul(pool.len() as u128) <= 1 << 27);
-        self.repair_has_helped && !self.is_exact() && !is_small
+        self.repair_has_helped && self.can_afford_repair && !self.is_exact() && !is_small
     }
 
     /// Whether every cost is asked for. Surrogates can tell which plan is cheapest, but not which one a policy wants.

@@ -177,6 +177,17 @@ fn a_proof_that_a_recorded_instance_contradicts_fails_the_build() {
 }
 
 #[test]
+fn a_cost_that_is_no_number_fails_the_build_even_if_only_the_audit_meets_it() {
+    let mut history = days(1, 4, true);
+    history[3].demand = f64::NAN;
+    for shop in [lenient(), Shop::default()] {
+        let builder = Builder::new(&shop, |day| Some(day.demand).filter(|it| it.is_finite())).instances(&history);
+        let error = refusal(builder.audit(1).audit_latest(0.25));
+        assert!(matches!(&error, BuildError::CostNotFinite { point, .. } if *point == history[3].features), "{error}");
+    }
+}
+
+#[test]
 fn the_audit_uses_instances_that_the_build_never_saw() {
     // Demand jumps in the last tenth, which only an audit of the latest can show in full.
     let (shop, mut history) = (lenient(), days(1, 200, false));

@@ -107,9 +107,14 @@ fn leeway_ends_at_the_nearest_cell_with_another_answer() {
 
 #[test]
 fn edges_and_stretches_are_exact_to_the_float_on_awkward_axes() {
-    for seed in 0..12 {
-        let rng = &mut random::rng(seed);
-        let Some(library) = random::try_library(&random::domain(1 + seed as usize % 5, rng), 300) else { continue };
+    let built = |seed: u64| {
+        let mut rng = random::rng(seed);
+        Some((seed, random::try_library(&random::domain(1 + seed as usize % 5, &mut rng), 300)?, rng))
+    };
+    let libraries = Vec::from_iter((0..12).filter_map(built));
+    assert!(libraries.len() >= 9);
+    for (seed, library, mut rng) in libraries {
+        let rng = &mut rng;
         let (map, point) = (library.map(), random::point(library.space(), rng));
         let summary = Summary::of(map).at(&point).unwrap();
         assert_close(summary.coverage.plan_shares.iter().sum(), summary.coverage.answered);

@@ -123,9 +123,10 @@ fn names_stay_text() {
 
 #[test]
 fn awkward_axes_are_drawn_with_ticks() {
-    for seed in 0..12 {
-        let domain = random::domain(1 + seed as usize % 3, &mut random::rng(seed));
-        let Some(library) = random::try_library(&domain, 100) else { continue };
+    let domains = (0..12).map(|seed| random::domain(1 + seed as usize % 3, &mut random::rng(seed)));
+    let libraries = Vec::from_iter(domains.filter_map(|domain| random::try_library(&domain, 100)));
+    assert!(libraries.len() >= 9);
+    for library in libraries {
         let svg = MapPlot::new(library.map()).to_svg().unwrap();
         assert!(texts(&svg).iter().any(|text| text.parse::<f64>().is_ok_and(f64::is_finite)));
         assert!(!svg.contains("NaN") && !svg.contains("inf"));

@@ -1,5 +1,6 @@
 //! A build from recorded instances, whose axes are only features of them.
 
+mod answers;
 mod keyed;
 
 use rand::seq::SliceRandom;
@@ -8,17 +9,17 @@ use std::{cell::RefCell, collections::HashSet, time::Instant};
 use super::{
     Budget, Builder, Built, Settings,
     build::Outcomes,
-    review::{Answered, Review, recent_calls},
+    review::{Review, recent_calls},
     setup::Setup,
 };
 use crate::{
-    BuildError, Domain, Features, Miss, PlanId, PlanMap, Point, Pool, ProofError, Region, Stage,
+    BuildError, Domain, Features, Point, Pool, Region, Stage,
     approx::Clusters,
     compile::{Evidence, compile_recorded},
     limits::MAX_SHORT_LIST,
     runtime::space::point_of,
     sampler::{
-        Focus, History, Meter, Table,
+        Focus, History, Table,
         random::{Stream, stream},
         recorded_point,
     },
@@ -105,23 +106,6 @@ impl<'a, D: Domain> Builder<'a, D> {
     }
 }
 
-/// What the map gives at a recorded instance, by `lookup_best` unless it `is_proven`. `None` past a limit.
-fn answered(
-    map: &PlanMap,
-    is_proven: bool,
-    features: &[f64],
-    cost: &dyn Fn(PlanId) -> Option<f64>,
-    meter: &Meter,
-) -> Option<Answered> {
-    if is_proven {
-        return Some(map.lookup(features).map(|plan| meter.check(|| cost(plan))?));
-    }
-    let cost = |plan| meter.search(|| cost(plan))?;
-    let listed = map.short_list(features);
-    let least = listed.and_then(|plans| plans.filter_map(cost).reduce(f64::min).ok_or(Miss::NoPlanKnown));
-    (!meter.has_refused()).then_some(least.map(Some))
-}
-
 impl<D: Domain> Instances<'_, D> {
     fn count(&self) -> usize {
         self.list.all().len()
@@ -187,26 +171,16 @@ fn build<D: Domain>(mut user: Builder<'_, D>, instances: &Instances<'_, D>) -> O
 
         clock.begin_review(review_calls);
         let is_proven = compiled.covered > 0.0;
-        let answered = |key: &Point| {
-            let (instance, features) = (instances.at(key[0] as usize), instances.features_of(key[0] as usize));
-            answered(
-                &compiled.map,
-                is_proven,
-                &features,
-                &|plan| domain.cost(&made.kept[plan.index()], instance),
-                &clock.meter,
-            )
-        };
+        let features = Vec::from_iter(audit_points.iter().map(|key| instances.features_of(key[0] as usize)));
+        let cost =
+            |place: usize, plan: usize| domain.cost(&made.kept[plan], instances.at(audit_points[place][0] as usize));
         let review = Review {
-            audit_answers: audit_points.iter().map_while(answered).collect(),
+            audit_answers: answers::answers(&compiled, is_proven, &features, &cost, &clock.meter)?,
             recent_calls: recent_calls(&sampled.log, Pool(plans)),
             solved_points_worse: 0,
             refuted_no_plans: 0,
             calls_to_finish: None,
         };
-        if let Some(place) = review.audit_answers.iter().position(|answer| *answer == Ok(None)) {
-            return Err(contradiction(&compiled.map, &instances.features_of(audit_points[place][0] as usize)));
-        }
         let outcomes = Outcomes { sampled, compiled, compile_end: end, review };
         let mut built = setup.conclude(calls, outcomes, &made.kept).map_err(|error| instances.explain(error))?;
         let report = &mut built.report;
@@ -217,12 +191,4 @@ fn build<D: Domain>(mut user: Builder<'_, D>, instances: &Instances<'_, D>) -> O
         report.samples.iter_mut().for_each(|it| it.point = instances.features_of(it.point[0] as usize));
         Ok(built)
     })
-}
-
-/// The error for an answer that `cost` rejects at these features.
-fn contradiction(map: &PlanMap, features: &[f64]) -> BuildError {
-    let region = map.regions().map(|(region, _)| region).find(|region| region.contains(features));
-    let region = Box::new(region.unwrap_or_else(|| Region::new(features, features)));
-    let plan = map.lookup(features).unwrap_or(PlanId::in_pool(0));
-    ProofError::HoldsOver { plan, found_for: features.into(), region, point: features.into() }.into()
 }

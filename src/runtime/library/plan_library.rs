@@ -26,20 +26,11 @@ use crate::runtime::{
 /// ```
 #[derive(Clone, Debug)]
 pub struct PlanLibrary<P> {
-    pub(crate) map: PlanMap,
+    pub(super) map: PlanMap,
     pub(super) plans: Vec<P>,
 }
 
 impl<P> PlanLibrary<P> {
-    /// The library of a build's map, and the plans that the map numbers.
-    pub(crate) fn new(mut map: PlanMap, plans: Vec<P>) -> Result<Self, SaveError>
-    where
-        P: Serialize,
-    {
-        map.tag_ids(&encode(&plans)?);
-        Ok(Self { map, plans })
-    }
-
     /// Loads a blob whole.
     ///
     /// # Errors
@@ -100,7 +91,9 @@ impl<P> PlanLibrary<P> {
     /// # Errors
     /// If a converted plan cannot be serialised.
     pub fn map_plans<Q: Serialize>(self, convert: impl FnMut(P) -> Q) -> Result<PlanLibrary<Q>, SaveError> {
-        PlanLibrary::new(self.map, self.plans.into_iter().map(convert).collect())
+        let (mut map, plans) = (self.map, Vec::from_iter(self.plans.into_iter().map(convert)));
+        map.tag_ids(&encode(&plans)?);
+        Ok(PlanLibrary { map, plans })
     }
 
     /// A plan that was shown feasible throughout the instance's region.
