@@ -120,8 +120,6 @@ pub enum SamplingEnd {
     SpaceSolved,
     /// The approximator asked for no more.
     ApproximatorDone,
-    /// [`cost_calls`](crate::Builder::cost_calls) could pay to check no more plans.
-    CallLimit,
     /// The [`time_limit`](crate::Builder::time_limit) came.
     TimeLimit,
     /// The build was [cancelled](crate::Builder::cancellation).
@@ -129,6 +127,8 @@ pub enum SamplingEnd {
     /// [`give_up_after`](crate::Builder::give_up_after) calls in a row were [lost](crate::SolverError::Lost) or found the
     /// solver [unavailable](crate::SolverError::Unavailable). The last [`samples`](Report::samples) give the cause.
     SolverUnavailable,
+    /// [`cost_calls`](crate::Builder::cost_calls) could pay to check no more plans.
+    CallLimit,
 }
 
 impl SamplingEnd {

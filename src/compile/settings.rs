@@ -47,10 +47,10 @@ pub enum CompileEnd {
     RegionLimit,
     /// The library reached [`max_bytes`](crate::Builder::max_bytes).
     ByteLimit,
-    /// The build reached [`cost_calls`](crate::Builder::cost_calls).
-    CallLimit,
     /// The time limit or a cancellation came.
     Stopped,
+    /// The build reached [`cost_calls`](crate::Builder::cost_calls).
+    CallLimit,
 }
 
 impl fmt::Display for CompileEnd {

@@ -36,10 +36,6 @@ pub enum Law {
     RepairIsFeasible,
     #[error("`holds_over` never vouches for a region with an infeasible point")]
     HoldsOverIsSound,
-    #[error("`clearance` is positive only where the plan is feasible, and negative only where it is not")]
-    ClearanceMatchesCost,
-    #[error("`clearance_slopes` bound how fast `clearance` changes along each axis")]
-    SlopesBoundClearance,
     #[error("plans survive saving and loading")]
     PlansSurviveSerde,
     #[error("equal plans give equal bytes")]
@@ -64,6 +60,11 @@ pub enum Law {
     LibrarySurvivesSaving,
     #[error("a library's answers are feasible, at every true value within the margins")]
     AnswersAreFeasible,
+
+    #[error("`clearance` is positive only where the plan is feasible, and negative only where it is not")]
+    ClearanceMatchesCost,
+    #[error("`clearance_slopes` bound how fast `clearance` changes along each axis")]
+    SlopesBoundClearance,
 }
 
 /// A broken [`Law`], with the smallest case that was found. `Debug` prints as `Display` does, for `unwrap` and `?`.

@@ -109,13 +109,12 @@ fn leeway_ends_at_the_nearest_cell_with_another_answer() {
 fn edges_and_stretches_are_exact_to_the_float_on_awkward_axes() {
     let built = |seed: u64| {
         let mut rng = random::rng(seed);
-        Some((seed, random::try_library(&random::domain(1 + seed as usize % 5, &mut rng), 300)?, rng))
+        Some((random::try_library(&random::domain(1 + seed as usize % 5, &mut rng), 300)?, rng))
     };
     let libraries = Vec::from_iter((0..12).filter_map(built));
     assert!(libraries.len() >= 9);
-    for (seed, library, mut rng) in libraries {
-        let rng = &mut rng;
-        let (map, point) = (library.map(), random::point(library.space(), rng));
+    for (library, mut rng) in libraries {
+        let (map, point) = (library.map(), random::point(library.space(), &mut rng));
         let summary = Summary::of(map).at(&point).unwrap();
         assert_close(summary.coverage.plan_shares.iter().sum(), summary.coverage.answered);
         for (index, axis) in library.space().axes().iter().enumerate() {

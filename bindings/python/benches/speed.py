@@ -18,7 +18,7 @@ from benches.loss import spread
 from examples import cart, vans
 
 READINGS, LONE_READINGS = 1_000_000, 10_000
-PEER = ["cargo", "run", "--quiet", "--release", "--package", "planlib", "--example", "python_peer", "--"]
+PEER = ["cargo", "run", "--quiet", "--release", "-p", "planlib", "--all-features", "--example", "python_peer", "--"]
 
 
 def least_seconds(work: Callable[[], object]) -> float:
