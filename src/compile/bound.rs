@@ -21,8 +21,8 @@ const KEPT_PER_PROBE: usize = 3;
 const KEPT_PER_BOX: usize = 6;
 /// Without an answer they inherit more: a dear plan may be the first to hold over one of them.
 const KEPT_WITHOUT_ANSWER: usize = 16;
-/// And this many that win only if their surrogates err. On many axes those err so much that nearly any plan might.
-const KEPT_IN_DOUBT: usize = 64;
+/// And this many, over the number of axes, that win only if their surrogates err. On many axes nearly any plan might.
+const KEPT_IN_DOUBT: usize = 1024;
 /// A box with this much effort is looked at again before it is believed to be settled.
 const EFFORT_FOR_SECOND_LOOK: usize = 64;
 
@@ -200,7 +200,8 @@ impl<'a> Bound<'a> {
             let slack = SPREAD * columns[index].error();
             !kept[index] && columns[index].entries.iter().zip(&upper_bounds).any(|(it, &bound)| it.cost - slack < bound)
         };
-        let in_doubt = Vec::from_iter(self.ranking.iter().copied().filter(may_win).take(KEPT_IN_DOUBT));
+        let room = KEPT_IN_DOUBT / table.region.min().len();
+        let in_doubt = Vec::from_iter(self.ranking.iter().copied().filter(may_win).take(room));
         let count = if self.answer.is_some() { KEPT_PER_BOX } else { KEPT_WITHOUT_ANSWER };
         let overall = self.ranking.iter().filter(|&&index| self.is_seen_to_serve(index)).take(count);
         let proven = self.ranking.iter().find(|&&index| columns[index].candidate.holds);
