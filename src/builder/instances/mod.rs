@@ -54,8 +54,8 @@ impl<'a, D: Domain> Builder<'a, D> {
     /// [`instance`](Domain::instance), and its axes may be [open](crate::Axis::open). The library splits only where
     /// that helps instances which were held back, and lists the plans that together serve each region best.
     ///
-    /// [`lookup`](PlanLibrary::lookup) answers only where [`holds_over`](Domain::holds_over) says so, and the rest is
-    /// for [`lookup_best`](PlanLibrary::lookup_best), so no [`min_coverage`](Self::min_coverage) applies unless one is
+    /// [`lookup`](crate::PlanLibrary::lookup) answers only where [`holds_over`](Domain::holds_over) says so, and the rest is
+    /// for [`lookup_best`](crate::PlanLibrary::lookup_best), so no [`min_coverage`](Self::min_coverage) applies unless one is
     /// set. The [`approximator`](Self::approximator) and [`unlike_plans`](Self::unlike_plans) play no part. A
     /// [`journal`](Self::journal) knows an instance by its place and its features.
     pub fn instances(self, history: &'a [D::Instance]) -> Self
